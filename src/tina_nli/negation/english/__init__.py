@@ -1,0 +1,31 @@
+"""English negation."""
+
+from tina_nli.negation.edits import Draft, Negation, Refusal
+from tina_nli.negation.english.clause import Clause
+from tina_nli.negation.english.rules import RULES
+from tina_nli.negation.english.scope import check_surroundings
+from tina_nli.negation.english.structure import asserted_clauses, check_statement
+from tina_nli.negation.tree import Tree
+
+
+def negate(tree: Tree) -> Negation:
+    check_statement(tree)
+    first, *others = asserted_clauses(tree)
+    draft = Draft(tree)
+    rule = _negate_clause(first, draft)
+    alternatives = [word for clause in others for word in clause.front if word.lower == "or"]
+    if not alternatives:
+        # To deny one conjunct and keep the others says more than that they are not all true.
+        draft.exact = draft.exact and not others
+        return draft.finish(rule)
+    if len(others) > 1 or not others[0].subject or others[0].subject[0].lower == "else":
+        raise Refusal("alternatives")
+    draft.replace(alternatives[0], "and")
+    _negate_clause(others[0], draft)
+    return draft.finish("both-alternatives")
+
+
+def _negate_clause(clause: Clause, draft: Draft) -> str:
+    check_surroundings(clause, draft)
+    rule = next(rule for rule in RULES if rule(clause, draft))
+    return rule.__name__.replace("_", "-")

@@ -1,0 +1,51 @@
+"""Word forms, from LemmInflect."""
+
+from functools import lru_cache
+
+_remembered = lru_cache(maxsize=50_000)
+
+
+@_remembered
+def known_lemma(form: str) -> str | None:
+    """The base form, if the dictionary has `form` as a verb."""
+    from lemminflect import getAllLemmas
+
+    lemmas = getAllLemmas(form, "VERB").get("VERB")
+    return lemmas[0] if lemmas else None
+
+
+@_remembered
+def base_form(form: str, tag: str) -> str:
+    from lemminflect import getAllLemmas, getLemma
+
+    if tag in ("VB", "VBP"):
+        return form
+    # "Found", "saw" and "lay" are base forms too, so the tag picks the lemma.
+    lemmas = getAllLemmas(form, "VERB").get("VERB") or getLemma(form, "VERB") or (form,)
+    return str(next((lemma for lemma in lemmas if form in forms(lemma, tag)), lemmas[0]))
+
+
+@_remembered
+def forms(lemma: str, tag: str) -> tuple[str, ...]:
+    """The spellings of a word under a Penn Treebank tag, commonest first."""
+    from lemminflect import getInflection
+
+    return (lemma,) if tag == "VBP" else tuple(getInflection(lemma, tag)) or (lemma,)
+
+
+def can_be(form: str, tag: str) -> bool:
+    return known_lemma(form) is not None and (
+        known_lemma(form) == form if tag == "VBP" else form in forms(base_form(form, tag), tag)
+    )
+
+
+@_remembered
+def parts_of_speech(form: str) -> frozenset[str]:
+    from lemminflect import getAllLemmas
+
+    return frozenset(getAllLemmas(form))
+
+
+def is_countable(noun: str) -> bool:
+    """The dictionary lists a noun that can be a mass among its own plurals."""
+    return "NOUN" in parts_of_speech(noun) and noun not in forms(noun, "NNS")
