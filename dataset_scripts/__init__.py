@@ -1,0 +1,1 @@
+"""One `datasets` builder for each published dataset."""

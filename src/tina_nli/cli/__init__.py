@@ -1,0 +1,82 @@
+"""The `tina` command. Each subcommand is a module with `add_arguments` and `run`."""
+
+import argparse
+import json
+import logging
+import os
+import sys
+from collections.abc import Sequence
+from contextlib import redirect_stdout
+from importlib import import_module
+
+from tina_nli import __version__
+from tina_nli.errors import TinaError
+
+COMMANDS = {
+    "demo": "run the whole pipeline on a small bundled sample",
+    "negate": "negate sentences",
+    "build": "write an augmented dataset",
+    "train": "fine-tune a model",
+    "evaluate": "score a model on benchmarks",
+    "predict": "label pairs",
+    "reproduce": "run a paper's grid of models, data and seeds",
+    "publish": "upload a dataset or checkpoint with its card",
+}
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    argv = sys.argv[1:] if argv is None else argv
+    arguments = _parser(argv[0] if argv else "").parse_args(argv)
+    logger = logging.getLogger("tina_nli")
+    logger.handlers, logger.propagate = [logging.StreamHandler()], False
+    logger.setLevel(logging.INFO if os.environ.get("RANK", "0") == "0" else logging.ERROR)
+    try:
+        # Libraries print too, and standard output is for the result alone.
+        with redirect_stdout(sys.stderr):
+            report = import_module(f"{__name__}.{arguments.command}").run(arguments)
+        if report is None:
+            return 0
+        print(json.dumps(report.figures, indent=2) if arguments.json else report.text, flush=True)
+        return int(report.status)
+    except KeyboardInterrupt:
+        print("\nStopped. Run the same command again to continue.", file=sys.stderr)
+        return 130
+    except BrokenPipeError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 0
+    except Exception as error:
+        if (message := _explain(error)) is None:
+            raise
+        print(f"tina {arguments.command}: {message}", file=sys.stderr)
+        return 1
+
+
+def _parser(chosen: str) -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser("tina", description="Make NLI models handle negation.")
+    parser.add_argument("--version", action="version", version=__version__)
+    commands = parser.add_subparsers(dest="command", required=True, metavar="COMMAND")
+    for name, summary in COMMANDS.items():
+        command = commands.add_parser(name, help=summary, description=summary, allow_abbrev=False)
+        if name == chosen:
+            import_module(f"{__name__}.{name}").add_arguments(command)
+            command.add_argument("--json", action="store_true", help="print the result as JSON")
+    return parser
+
+
+def _explain(error: BaseException | None) -> str | None:
+    """The message for a fault that is the user's to fix, even if a library has wrapped it."""
+    while error:
+        text = str(error).lower()
+        if isinstance(error, TinaError):
+            return str(error)
+        if isinstance(error, MemoryError) or "out of memory" in text or "allocate memory" in text:
+            return (
+                "Out of memory. Lower --micro-batch-size or --max-length, or use less data. "
+                "The last saved state is kept."
+            )
+        if "no space left" in text:
+            return "The disk is full. Free some space, then run the same command again."
+        if isinstance(error, OSError) and error.filename:
+            return f"{error.filename}: {error.strerror}. Check the path and its permissions."
+        error = error.__cause__
+    return None

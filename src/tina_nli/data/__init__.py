@@ -1,0 +1,1 @@
+"""Corpora, users' files, and the augmented datasets made from them."""

@@ -1,0 +1,79 @@
+"""Fetching corpora from the Hub and from pinned URLs."""
+
+import hashlib
+import os
+import re
+from pathlib import Path
+from typing import Any
+
+from tina_nli.data.catalogue import PinnedFile
+from tina_nli.errors import TinaError
+from tina_nli.outputs import staged_file
+
+GITHUB_FILES = "https://raw.githubusercontent.com"
+
+
+class DatasetMissing(TinaError):
+    """The Hub has no such dataset, or none that this user may read."""
+
+
+def cache_folder(name: str) -> Path:
+    from huggingface_hub import constants
+
+    return Path(constants.HF_HOME) / "tina" / name
+
+
+def data_dir() -> Path | None:
+    folder = os.environ.get("TINA_DATA_DIR")
+    return Path(folder) if folder else None
+
+
+def is_hub_id(name: str) -> bool:
+    return bool(re.fullmatch(r"\w[\w.-]*/\w[\w.-]*(:[\w.-]+)?", name))
+
+
+def hub_dataset(name: str, config: str | None = None, split: str | None = None) -> Any:
+    """`load_dataset`, with its failures put as the cause and the fix."""
+    import datasets
+
+    try:
+        return datasets.load_dataset(name, config, split=split)
+    except FileNotFoundError as error:
+        raise DatasetMissing(
+            f"{name} is no file or folder here, and no dataset on the Hub. "
+            "Check the name, and for a private dataset run: hf auth login"
+        ) from error
+    except OSError as error:
+        raise TinaError(
+            f"The dataset {name} could not be fetched: {error}\n"
+            "Check the connection, or set TINA_DATA_DIR to a local copy of the corpora."
+        ) from error
+    except (ValueError, RuntimeError) as error:
+        raise TinaError(
+            f"The dataset {name} did not load: {error}\nWrite OWNER/NAME:CONFIG to pick a config."
+        ) from error
+
+
+def pinned_file(pinned: PinnedFile) -> Path:
+    """The file, downloaded once and checked against its SHA-256."""
+    from urllib.request import urlopen
+
+    from huggingface_hub import is_offline_mode
+
+    path = cache_folder("downloads") / pinned.sha256[:16] / Path(pinned.path).name
+    if path.is_file():
+        return path
+    url = f"{GITHUB_FILES}/{pinned.repository}/{pinned.commit}/{pinned.path}"
+    advice = "Check the connection, or set TINA_DATA_DIR to a local copy of the corpora."
+    if is_offline_mode():
+        raise TinaError(f"{url} is not in the cache, and HF_HUB_OFFLINE is set. {advice}")
+    try:
+        with urlopen(url, timeout=60) as response:
+            content = response.read()
+    except OSError as error:
+        raise TinaError(f"{url} could not be fetched: {error}. {advice}") from error
+    if (found := hashlib.sha256(content).hexdigest()) != pinned.sha256:
+        raise TinaError(f"{url} has SHA-256 {found}, but {pinned.sha256} was expected. {advice}")
+    with staged_file(path) as stage:
+        stage.write_bytes(content)
+    return path

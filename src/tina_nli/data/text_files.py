@@ -1,0 +1,58 @@
+"""Opening a user's file, compressed or not, within the stated limits."""
+
+import bz2
+import gzip
+import lzma
+import zlib
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+from tina_nli.errors import TinaError
+
+MAX_FILE_BYTES = 1 << 30
+MAX_LINE_CHARACTERS = 1_000_000
+DEFAULT_ENCODING = "utf-8-sig"
+OPENERS: dict[str, Callable[..., Any]] = {".gz": gzip.open, ".xz": lzma.open, ".bz2": bz2.open}
+
+
+def format_of(path: Path) -> str:
+    """The file's suffix, looking through a compression suffix."""
+    suffix = path.suffix.lower()
+    return Path(path.stem).suffix.lower() if suffix in OPENERS else suffix
+
+
+def check_size(size: int, path: Path) -> None:
+    if size > MAX_FILE_BYTES:
+        raise TinaError(
+            f"{path} holds more than {MAX_FILE_BYTES >> 20} MiB once unpacked. "
+            "Split it, or drop the columns that are not needed."
+        )
+
+
+def read_lines(path: Path, encoding: str | None = None) -> list[str]:
+    """The file's lines, with their line ends."""
+    if not path.is_file():
+        raise TinaError(f"There is no file {path}. Check the path.")
+    lines, size = [], 0
+    opener = OPENERS.get(path.suffix.lower(), open)
+    try:
+        with opener(path, "rt", encoding=encoding or DEFAULT_ENCODING, newline="") as file:
+            while line := file.readline(MAX_LINE_CHARACTERS + 1):
+                lines.append(line)
+                check_size(size := size + len(line), path)
+                if len(line) > MAX_LINE_CHARACTERS:
+                    raise TinaError(
+                        f"{path}, line {len(lines)}: longer than {MAX_LINE_CHARACTERS:,} "
+                        "characters. Save the file with one row per line."
+                    )
+    except UnicodeError as error:
+        raise TinaError(
+            f"{path} is not {encoding or 'UTF-8'} text. Save it as UTF-8, or name its encoding, "
+            "as in --encoding cp1252 or --encoding utf-16."
+        ) from error
+    except LookupError as error:
+        raise TinaError(f"Unknown --encoding {encoding!r}. Try cp1252 or utf-16.") from error
+    except (OSError, EOFError, lzma.LZMAError, zlib.error) as error:
+        raise TinaError(f"{path} could not be read: {error}. Check or copy it again.") from error
+    return lines

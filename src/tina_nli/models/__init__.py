@@ -1,0 +1,1 @@
+"""Loading NLI models, and running them without padding."""

@@ -1,0 +1,1 @@
+"""Fine-tuning with accepted and rejected labels, on Accelerate."""

@@ -1,0 +1,100 @@
+"""The settings of a run. One checked dataclass serves as recipe and as command-line flags."""
+
+from dataclasses import fields
+from difflib import get_close_matches
+from importlib.resources import files
+from pathlib import Path
+from typing import Any, Literal
+
+import yaml
+from pydantic import ConfigDict, Field, ValidationError
+from pydantic.dataclasses import dataclass
+
+from tina_nli.errors import TinaError
+from tina_nli.logic.derivation import DEFAULT_RULES, NO_RULES, RULE_SETS
+
+DEFAULT_MODEL = "cross-encoder/nli-MiniLM2-L6-H768"
+
+
+def _setting(default: Any, description: str, **bounds: Any) -> Any:
+    return Field(default, description=description, **bounds)
+
+
+@dataclass(frozen=True, config=ConfigDict(extra="forbid", allow_inf_nan=False))
+class TrainConfig:
+    model: str = _setting(DEFAULT_MODEL, "checkpoint folder or Hub id to start from")
+    dataset: str = _setting(
+        "tina/snli-aug", "built folder, Hub id, file or catalogue name; several with commas"
+    )
+    rules: Literal[(*RULE_SETS, NO_RULES)] = _setting(  # type: ignore[valid-type]
+        DEFAULT_RULES, "rule set; none is the plain baseline"
+    )
+    seed: int = _setting(0, "seed of the row order, dropout and a new head", ge=0, lt=2**32)
+    epochs: int = _setting(1, "passes over the data", ge=1)
+    max_steps: int | None = _setting(None, "train for this many steps, in place of epochs", ge=1)
+    batch_size: int = _setting(32, "rows in a step, over all devices together", ge=1)
+    micro_batch_size: int | None = _setting(None, "most rows on one device at a time", ge=1)
+    learning_rate: float = _setting(2e-5, "AdamW's peak learning rate", gt=0)
+    weight_decay: float = _setting(0.0, "AdamW's decay, on weight matrices only", ge=0)
+    warmup: float = _setting(0.06, "share of the steps that warm up; then linear decay", ge=0, lt=1)
+    max_grad_norm: float = _setting(1.0, "gradient norm to clip to", gt=0)
+    max_length: int = _setting(512, "tokens that a pair is cut to", ge=8)
+    precision: Literal["auto", "fp32", "bf16"] = _setting(
+        "auto", "auto takes the launcher's, or else bf16 where the hardware has it"
+    )
+    freeze_layers: int | None = _setting(
+        None, "keep the embeddings and this many of the lowest layers fixed", ge=0
+    )
+    distil: float = _setting(
+        0.0, "share of an original row's loss that copies the starting model", ge=0, le=1
+    )
+    blend: float = _setting(
+        1.0, "share of the trained weights when averaged with the starting ones", gt=0, le=1
+    )
+    holdout: float = _setting(
+        0.0, "share of source premises held out to choose the best epoch", ge=0, lt=1
+    )
+    evaluate_on: str | None = _setting(
+        None, "sets to report, with commas, or none; by default the data's Dev and Neg"
+    )
+    evaluate_before: bool = _setting(False, "score the starting model too, for comparison")
+    save_every: int = _setting(500, "steps between saves of the state that resumes a run", ge=1)
+    log_with: str | None = _setting(None, "Accelerate tracker, such as tensorboard or wandb")
+    labels: str | None = _setting(None, "order of a file's integer labels, with commas")
+    model_labels: str | None = _setting(None, "order of a checkpoint's unnamed labels, with commas")
+    encoding: str | None = _setting(None, "encoding of a text file that is not UTF-8")
+
+
+def recipe_names() -> list[str]:
+    names = (entry.name for entry in files("tina_nli.recipes").iterdir())
+    return sorted(name.removesuffix(".yaml") for name in names if name.endswith(".yaml"))
+
+
+def make_config(recipe: str | None = None, **overrides: Any) -> TrainConfig:
+    """A recipe's settings, given by name or path, with `overrides` on top."""
+    settings = {**(_read_recipe(recipe) if recipe else {}), **overrides}
+    known = [field.name for field in fields(TrainConfig)]
+    for key in settings.keys() - known:
+        guess = get_close_matches(str(key), known, 1) or known
+        raise TinaError(f"Unknown setting {key!r}. Did you mean {' or '.join(guess)}?")
+    try:
+        return TrainConfig(**settings)
+    except ValidationError as error:
+        faults = (f"{e['loc'][0]}: {e['msg']}, but found {e['input']!r}." for e in error.errors())
+        raise TinaError(" ".join(faults)) from error
+
+
+def _read_recipe(recipe: str) -> dict[str, Any]:
+    if Path(recipe).is_file():
+        text = Path(recipe).read_bytes()
+    elif (name := Path(recipe).name.removesuffix(".yaml")) in recipe_names():
+        text = files("tina_nli.recipes").joinpath(f"{name}.yaml").read_bytes()
+    else:
+        raise TinaError(f"No recipe {recipe}. Pass a YAML file or one of: {', '.join(recipe_names())}.")
+    try:
+        settings = yaml.safe_load(text) or {}
+    except yaml.YAMLError as error:
+        raise TinaError(f"The recipe {recipe} is not valid YAML: {error}") from error
+    if not isinstance(settings, dict):
+        raise TinaError(f"The recipe {recipe} must hold lines of the form `setting: value`.")
+    return settings

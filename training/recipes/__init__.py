@@ -1,0 +1,1 @@
+"""Training recipes, which ship with the package."""
