@@ -11,6 +11,8 @@ from tina_nli.negation.tree import Tree
 def negate(tree: Tree) -> Negation:
     check_statement(tree)
     first, *others = asserted_clauses(tree)
+    if first.tense == "VB" and any(clause.subject for clause in others):
+        raise Refusal("command joined to a statement")
     draft = Draft(tree)
     rule = _negate_clause(first, draft)
     alternatives = [word for clause in others for word in clause.front if word.lower == "or"]

@@ -66,7 +66,13 @@ def caption_pivot(tree: Tree) -> Word | None:
     actions = [word for word in participles if word.lower not in lexicon.DESCRIPTIVE_PARTICIPLES]
     if participles:
         pivot = next((word for word in actions if word.tag == "VBG"), (actions or participles)[0])
-        return pivot if _describes_the_subject(words[: pivot.index], pivot) else None
+        before = words[: pivot.index]
+        if any(word.tag in ("VBZ", "VBP", "MD") for word in before):
+            return None
+        # After a comma, a participle trails a title or the fragment of a longer sentence.
+        if before[-1].lower == "," and not any(word.lower in lexicon.ACTORS for word in before):
+            return None
+        return pivot if _describes_the_subject(before, pivot) else None
     # Only a scene's subject is placed by a bare preposition; a title's is merely narrowed.
     is_scene = words[0].lower in lexicon.INDEFINITES or first_noun.lower in lexicon.ACTORS
     if not (is_scene or (words[0].text.isalpha() and words[0].tag == "CD")):

@@ -20,6 +20,7 @@ SUBORDINATORS = words(
     "while whilst as when whenever where because although though if unless since until after "
     "before whereas whether once"
 )
+ALSO_PREPOSITIONS = words("as after before since until")
 CONDITIONS = words("if unless whenever")
 CONCESSIONS = words("although though whereas despite")
 SPEECH_VERBS = words(
@@ -64,7 +65,7 @@ EXISTENTIALS = words("some many several few certain various numerous")
 # Adverbs that keep their scope over "not", which therefore follows them.
 LINKING_ADVERBS = words(
     "also now then however therefore thus instead nevertheless nonetheless meanwhile indeed "
-    "again too first consequently furthermore moreover likewise"
+    "again first consequently furthermore moreover likewise"
 )
 STANCE_ADVERBS = words(
     "probably certainly definitely surely clearly obviously apparently evidently reportedly "

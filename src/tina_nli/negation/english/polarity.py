@@ -40,8 +40,10 @@ def put_under_negation(clause: Clause, draft: Draft) -> None:
             draft.replace(word, "either")
         elif word.lower in ("sometimes", "occasionally") and _is_in_own_clause(clause, word):
             draft.replace(word, "ever")
-        elif word.lower in ("few", "several") and word.index <= clause.predicate.index + 2:
+        elif word.lower in ("few", "several", "plenty") and word.index <= clause.predicate.index + 2:
             raise Refusal("quantifier with unclear scope")
+        elif word.lower == "yet" and tree.lower_at(word.index + 1) == "to":
+            raise Refusal("modal idiom")
         elif word.lower == "times" and tree.lower_at(word.index - 1) == "at":
             raise Refusal("weak adverb")
 
@@ -59,7 +61,9 @@ def lift_negation(clause: Clause, draft: Draft, negation: Word) -> None:
             word.lower == "any" and following in ("more", "longer")
         ):
             raise Refusal("wording that needs the negation")
-        if word.lower in lexicon.ANY_TO_SOME:
+        if word.lower == "long" and tree.lower_at(word.index - 1) in ("take", "last", "stay"):
+            draft.replace(word, "a long time")
+        elif word.lower in lexicon.ANY_TO_SOME:
             draft.replace(word, lexicon.ANY_TO_SOME[word.lower])
         elif word.lower == "at" and following == "all" and tree.tag_at(word.index + 2)[:2] != "NN":
             draft.delete(word, through=tree.words[word.index + 1])

@@ -10,6 +10,7 @@ from tina_nli.negation.english.polarity import lift_negation, make_positive, put
 from tina_nli.negation.english.scope import check_subject
 from tina_nli.negation.tree import Word
 
+_UNCLEAR = ("only", "just", "and", "or")  # After "not".
 _DO_FOR_TENSE = {"VB": "do"} | {tense: word for word, tense in lexicon.DO.items()}
 
 
@@ -20,7 +21,7 @@ def negative_subject(clause: Clause, draft: Draft) -> bool:
     first = clause.subject[0]
     _refuse_second_operator(clause)
     if first.lower != "not":
-        if first.lower == "none" and clause.pivot.lower in ("is", "was", "has"):
+        if first.lower == "none" and (clause.tense == "VBZ" or clause.pivot.lower == "was"):
             draft.replace(first, "at least one")
             lift_negation(clause, draft, first)
         else:
@@ -124,7 +125,7 @@ def remove_not(clause: Clause, draft: Draft) -> bool:
     if negation is None:
         return False
     following = tree.lower_at(negation.index + 1)
-    if pivot.lower in (*lexicon.POSSIBILITY_MODALS, "ai", "need") or following in ("only", "just"):
+    if pivot.lower in (*lexicon.POSSIBILITY_MODALS, "ai", "need") or following in _UNCLEAR:
         raise Refusal("negation with unclear scope")
     needs_negation = pivot.lower in ("can", "ca", "could") and following in lexicon.AFTER_CANNOT
     if needs_negation or following in ("budge", "necessarily"):
@@ -201,7 +202,7 @@ def auxiliary(clause: Clause, draft: Draft) -> bool:
     tree, last = clause.tree, clause.pivot
     if tree.lower_at(last.index + 1) in ("better", "rather") and last.lower in ("'d", "had", "would"):
         raise Refusal("modal idiom")
-    while tree.lower_at(last.index + 1) in lexicon.OUTSCOPING_ADVERBS:
+    while last.lower != "can" and tree.lower_at(last.index + 1) in lexicon.OUTSCOPING_ADVERBS:
         last = tree.words[last.index + 1]
     following = tree.words[last.index + 1 :][:2]
     if clause.subject and clause.subject[0].lower == "there" and _is_bare_noun(following):
@@ -225,7 +226,10 @@ def auxiliary(clause: Clause, draft: Draft) -> bool:
 
 def do_support(clause: Clause, draft: Draft) -> bool:
     """She uses ropes. → She does not use ropes."""
-    if clause.pivot.lower == "let" or not clause.pivot.text[0].isalpha():
+    is_pointing = clause.tree.lower_at(clause.pivot.index - 1) in ("there", "here") and (
+        known_lemma(clause.pivot.lower) in ("go", "come")
+    )
+    if is_pointing or clause.pivot.lower == "let" or not clause.pivot.text[0].isalpha():
         raise Refusal("no main clause")
     tense = clause.tense
     opens_singular = clause.subject and clause.subject[0].lower in ("a", "an", "he", "she")

@@ -37,7 +37,8 @@ def check_surroundings(clause: Clause, draft: Draft) -> None:
         if word.lower in lexicon.CONCESSIONS or (word.lower == "but" and word in clause.rest):
             draft.exact = False
     # A link in front joins this clause to an earlier one that the parser missed.
-    if any(word.lower in ("and", "but", ";") for word in clause.front[2:][-8:]):
+    links = [word for word in clause.front[2:] if word.lower in ("and", "but", ";")]
+    if links and (clause.front[-1].lower != "," or links[-1] in clause.front[-8:]):
         draft.exact = False
     if clause.pivot.lower in lexicon.NECESSITY_MODALS or clause.tense == "VB":
         draft.exact = False
@@ -49,6 +50,10 @@ def check_subject(clause: Clause, draft: Draft) -> None:
         if clause.tense != "VB":
             raise Refusal("no subject before the verb")
         return
+    first = clause.subject[0]
+    opens_aside = first.relation in ("prep", "case") and first.lower not in lexicon.AMOUNT_BOUNDS
+    if clause.tense != "caption" and (opens_aside or (first.tag, clause.tree.tag_at(1)) == ("VBN", "IN")):
+        raise Refusal("no subject before the verb")
     determiners = subject_determiners(clause)
     words = [word.lower for word in determiners]
     is_definite = words[0] in ("the", "these", "those") or determiners[0].tag == "PRP$"

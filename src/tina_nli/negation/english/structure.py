@@ -42,8 +42,9 @@ def asserted_clauses(tree: Tree) -> list[Clause]:
     finite = [word for word in tree.words if _is_finite(tree, word)]
     verbs = [verb for verb in finite if _is_asserted(tree, verb)]
     verbs = [verb for verb in verbs if not _is_attribution(tree, verb)]
-    if len(verbs) > 1 and _is_inside_subject(tree, *verbs[:2]):
-        del verbs[0]
+    following = next((verb for verb in finite if verbs and verb.index > verbs[0].index), None)
+    if following and _is_inside_subject(tree, verbs[0], following, following in verbs):
+        verbs = [following, *(verb for verb in verbs if verb.index > following.index)]
     unopened = _first_unopened(tree, finite)
     if unopened and (not verbs or unopened.index < verbs[0].index):
         verbs.insert(0, unopened)
@@ -62,6 +63,11 @@ def asserted_clauses(tree: Tree) -> list[Clause]:
         verbs.insert(0, found[0])
         tenses[found[0]] = found[1]
 
+    # "Before they get injured they are separated", where the parser missed the first word.
+    opens_clause = tree.lower_at(0) in lexicon.SUBORDINATORS and verbs[0] in finite[:-1][:1]
+    if opens_clause and "," not in tree.text[: verbs[0].start]:
+        raise Refusal("unclear structure")
+
     clauses = [_clause(tree, verbs[0], tenses[verbs[0]], 0)]
     for verb in verbs[1:]:
         last = clauses[-1]
@@ -76,11 +82,16 @@ def asserted_clauses(tree: Tree) -> list[Clause]:
     return clauses
 
 
-def _is_inside_subject(tree: Tree, first: Word, second: Word) -> bool:
+def _is_inside_subject(tree: Tree, first: Word, second: Word, is_asserted: bool) -> bool:
     """Whether nothing links two main verbs, so that the first is a noun or a participle."""
     between = tree.words[first.index + 1 : second.index]
     if any(word.tag in ("CC", ",", ":", "PRP", *_WH_TAGS) for word in between):
         return False
+    if not is_asserted:
+        is_participle = first.tag == "VBD" and tree.tag_at(first.index + 1) == "IN"
+        openers = lexicon.SUBORDINATORS | {"that", "("}
+        if not is_participle or second.tag == "VB" or openers & {w.lower for w in between}:
+            return False
     subject = predicate_of(second).child("nsubj")
     has_own_subject = subject is not None and subject.subtree()[0].index > first.index
     return not has_own_subject and not is_auxiliary(tree, first) and second.tag != "VBD"
@@ -91,7 +102,8 @@ def _first_unopened(tree: Tree, finite: list[Word]) -> Word | None:
     open_clauses = 0
     for word in tree.words:
         opens = word.lower in lexicon.SUBORDINATORS or word.lower in ("that", "(", "let")
-        if word.tag in _WH_TAGS or (opens and word.tag != "DT"):
+        is_preposition = word.lower in lexicon.ALSO_PREPOSITIONS and word.relation in ("prep", "case")
+        if word.tag in _WH_TAGS or (opens and word.tag != "DT" and not is_preposition):
             open_clauses += 1
         elif word in finite:
             if open_clauses:
@@ -110,6 +122,8 @@ def _is_finite(tree: Tree, word: Word) -> bool:
         return False
     if word.relation in ("amod", "compound") and tree.tag_at(word.index + 1)[:2] == "NN":
         return False
+    if word.tag == "MD" and tree.lower_at(word.index - 1) in ("of", "the", "his", "her", "free"):
+        return False  # "Strength of will".
     if word.lower in lexicon.STATE_PARTICIPLES and tree.tag_at(word.index + 1) in ("IN", "RP"):
         return False
     predicate = predicate_of(word)
@@ -126,7 +140,8 @@ def _is_finite(tree: Tree, word: Word) -> bool:
 
 def _is_command(tree: Tree, verb: Word) -> bool:
     opens = all(word.tag in ("RB", "UH", "CC", "``", ",") for word in tree.words[: verb.index])
-    return opens and predicate_of(verb).tag == "VB" and not _has_subject(verb)
+    is_verb = opens and can_be(verb.lower, "VBP") and not tree.text.islower()
+    return is_verb and predicate_of(verb).tag == "VB" and not _has_subject(verb)
 
 
 def _has_subject(verb: Word) -> bool:
@@ -177,9 +192,12 @@ def _is_attribution(tree: Tree, verb: Word) -> bool:
     """Whether the verb only names the source of the claim, as in "…, police said"."""
     predicate = predicate_of(verb)
     if (tree.lower_at(verb.index - 1), verb.lower) in _ASIDES:
-        return predicate.relation == "parataxis" or tree.lower_at(verb.index + 1) == ","
+        in_speech = tree.text.lstrip()[0].islower()
+        return in_speech or predicate.relation == "parataxis" or tree.lower_at(verb.index + 1) == ","
     if base_form(predicate.lower, predicate.tag) not in lexicon.SPEECH_VERBS:
         return False
+    if tree.lower_at(verb.index - 1) == "," and tree.tag_at(verb.index + 1) == "NNP":
+        return not predicate.child("ccomp") or predicate.children[0].relation == "ccomp"
     claim_before = any(
         child.relation in ("ccomp", "advcl") and child.index < verb.index and _is_claim(child)
         for child in predicate.children

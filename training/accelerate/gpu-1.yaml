@@ -1,0 +1,7 @@
+# One GPU. The run picks bf16 where the card has it.
+compute_environment: LOCAL_MACHINE
+distributed_type: "NO"
+mixed_precision: "no"
+num_machines: 1
+num_processes: 1
+use_cpu: false

@@ -1,0 +1,9 @@
+# The TINA paper's Table 7.
+model: facebook/bart-base
+dataset: tina/snli-aug
+rules: tina
+epochs: 10
+batch_size: 32
+learning_rate: 1.0e-5
+weight_decay: 0.1
+holdout: 0.1
