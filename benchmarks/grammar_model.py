@@ -40,7 +40,9 @@ def main():
             save_strategy="no",
         )
         data = cola("in_domain_train.tsv", tokenizer)
-        trainer = transformers.Trainer(model, arguments, train_dataset=data, processing_class=tokenizer)
+        trainer = transformers.Trainer(
+            model, arguments, train_dataset=data, processing_class=tokenizer
+        )
         trainer.train()
         trainer.args.train_sampling_strategy = "random"  # Keeps the answers in the rows' order.
         output = trainer.predict(cola("in_domain_dev.tsv", tokenizer))

@@ -1,7 +1,9 @@
-"""tina/rte-aug: RTE with rows derived by negation. `tina build rte --out DIR` runs this builder."""
+"""tina/rte-aug. `tina build rte --out tina/rte-aug` runs this builder."""
 
 from tina_nli.data.builder import AugmentedBuilder
 
 
 class RteAug(AugmentedBuilder):
+    """RTE, with rows derived by negation."""
+
     SOURCE = "rte"

@@ -1,7 +1,9 @@
-"""tina/snli-aug: SNLI with rows derived by negation. `tina build snli --out DIR` runs this builder."""
+"""tina/snli-aug. `tina build snli --out tina/snli-aug` runs this builder."""
 
 from tina_nli.data.builder import AugmentedBuilder
 
 
 class SnliAug(AugmentedBuilder):
+    """SNLI, with rows derived by negation."""
+
     SOURCE = "snli"

@@ -17,8 +17,10 @@ COMMANDS = {
     "negate": "negate sentences",
     "build": "write an augmented dataset",
     "train": "fine-tune a model",
+    "harden": "build, briefly train and compare, in one step",
     "evaluate": "score a model on benchmarks",
     "predict": "label pairs",
+    "audit": "write an HTML report on how models handle negation",
     "reproduce": "run a paper's grid of models, data and seeds",
     "publish": "upload a dataset or checkpoint with its card",
 }

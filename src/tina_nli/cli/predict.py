@@ -36,7 +36,10 @@ def run(arguments: Namespace) -> common.Report:
     ]
     if predictions.probabilities is not None:
         for row, chances in zip(rows, predictions.probabilities.tolist(), strict=True):
-            row |= {f"p_{name}": round(p, 6) for name, p in zip(predictions.scheme, chances, strict=True)}
+            row |= {
+                f"p_{name}": round(p, 6)
+                for name, p in zip(predictions.scheme, chances, strict=True)
+            }
     text = io.StringIO()
     writer = csv.writer(text, lineterminator="\n")
     writer.writerow(rows[0])

@@ -52,5 +52,7 @@ def run_config(config: TrainConfig, arguments: Namespace) -> common.Report | Non
     record = train(config, out, resume=arguments.resume, overwrite=arguments.overwrite)
     if record is None:
         return None
-    table = aligned(result_rows(record["results"], record.get("before"))) if record["results"] else ""
+    table = (
+        aligned(result_rows(record["results"], record.get("before"))) if record["results"] else ""
+    )
     return common.finish(out, arguments, record, table)

@@ -1,5 +1,6 @@
 """Deriving new rows from labelled pairs."""
 
+import logging
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
@@ -14,12 +15,16 @@ from numpy.typing import NDArray
 
 from tina_nli.data.decontamination import EvaluationRows, Keys, pair_keys, sentence_keys
 from tina_nli.data.pairs import Pairs, pairs_of
+from tina_nli.data.readings import Scope, reading_of
 from tina_nli.data.tables import table_of
 from tina_nli.logic.definition import Statement
 from tina_nli.logic.derivation import DEFAULT_RULES, ORIGINAL, Rule, rule_set
 from tina_nli.logic.labels import Target
-from tina_nli.negation import negate
+from tina_nli.logic.robust import Reading
 from tina_nli.names import public_name
+from tina_nli.negation import negate
+
+logger = logging.getLogger(__name__)
 
 _PAIRS_PER_TABLE = 10_000
 
@@ -43,6 +48,7 @@ class _Negations:
     keys: Keys
     found: NDArray[np.bool_]
     exact: NDArray[np.bool_]
+    scopes: list[Scope]
     refusals: Counter[str]
 
 
@@ -121,6 +127,8 @@ class Augmenter:
 
     @cached_property
     def _negations(self) -> _Negations:
+        if held_back := self._behind_benchmark.sum():
+            logger.warning("%s pairs hold a benchmark's premise and yield no new rows.", held_back)
         settings = self.negator
         results = negate(
             self._sentences, settings.lang, settings.parser, grammar_model=settings.grammar_model
@@ -131,12 +139,25 @@ class Augmenter:
             np.concatenate([self._keys, sentence_keys(negated)]),
             np.array([result.text is not None for result in results]),
             np.array([result.exact for result in results]),
+            [result.scope for result in results],
             Counter(result.reason for result in results if result.reason),
+        )
+
+    @cached_property
+    def _readings(self) -> NDArray:
+        texts, scopes, lang = self._sentences, self._negations.scopes, self.negator.lang
+        sides = self._sides.T.tolist()
+        return np.array(
+            [reading_of(texts[a], scopes[a], texts[b], scopes[b], lang) for a, b in sides]
         )
 
     def _derive(self, ids: NDArray, rule: Rule, target: Target, number: int) -> NDArray:
         scheme, negations = self.pairs.scheme, self._negations
         keep = (self._labels[ids] == scheme.index(rule.source)) & ~self._behind_benchmark[ids]
+        if rule.one_in > 1:  # By content, since corpora list their labels in regular patterns.
+            keep &= self._keys[self._sides[1, ids]] % rule.one_in == 0
+        if len(rule.readings) < len(Reading):
+            keep &= np.isin(self._readings[ids], rule.readings)
         for statement in (rule.premise, rule.hypothesis):
             if statement.negated:
                 usable = negations.found if rule.allows_stronger(statement) else negations.exact

@@ -54,7 +54,9 @@ class Source:
     def evaluation_split(self) -> str:
         if self.corpus:
             return self.corpus.evaluation_split
-        return next((name for name in ("validation", "test") if name in self.splits), self.splits[0])
+        return next(
+            (name for name in ("validation", "test") if name in self.splits), self.splits[0]
+        )
 
     def load(self, split: str = "train", labelled: bool = True) -> Pairs:
         if self.is_file:

@@ -83,7 +83,7 @@ def pairs_of(table: Table, order: Sequence[str] | None = None, labelled: bool = 
     if not pairs:
         raise TinaError(f"{source} holds no usable pair ({counts or 'no rows'}). Check the file.")
     if skipped:
-        logger.info("%s: skipped %s of %s rows (%s).", source, skipped.total(), row + 1, counts)
+        logger.warning("%s: skipped %s of %s rows (%s).", source, skipped.total(), row + 1, counts)
     found = {*pairs.labels, *(names or ())}
     if NOT_ENTAILMENT in found and not found.issubset(TWO_WAY):
         raise TinaError(

@@ -104,7 +104,7 @@ def _json(lines: list[str], source: str) -> Table:
             value = json.loads(text)
         except (json.JSONDecodeError, RecursionError) as error:
             raise TinaError(
-                f"{source}, line {number}: {error}. Expected one JSON object per line, or one array."
+                f"{source}, line {number}: {error}. Expected a JSON object per line, or an array."
             ) from error
         for record in value if is_array else [value]:
             if not isinstance(record, dict):

@@ -20,7 +20,9 @@ def dataset_card(record: dict[str, Any]) -> str:
     configs = [
         {
             "config_name": name,
-            "data_files": [{"split": split, "path": paths} for split, paths in config["files"].items()],
+            "data_files": [
+                {"split": split, "path": paths} for split, paths in config["files"].items()
+            ],
             **({"default": True} if name == record["default_config"] else {}),
         }
         for name, config in record["configs"].items()
@@ -49,7 +51,10 @@ def model_card(record: dict[str, Any]) -> str:
             metric_value=round(float(result[key]), 4),
         )
         for name, result in record["results"].items()
-        for key, metric, title in (("accuracy", "accuracy", "Accuracy"), ("macro_f1", "f1", "Macro-F1"))
+        for key, metric, title in (
+            ("accuracy", "accuracy", "Accuracy"),
+            ("macro_f1", "f1", "Macro-F1"),
+        )
     ]
     metadata = ModelCardData(
         language=sorted({data["lang"] for data in record["data"]}),
@@ -97,8 +102,6 @@ def _literal(value: str) -> str:
 
 
 def _table(rows: Sequence[Sequence[object]]) -> str:
-    lines = [
-        ["&emsp;" * str(cell).startswith(" ") + _text(cell) for cell in row] for row in rows
-    ]
+    lines = [["&emsp;" * str(cell).startswith(" ") + _text(cell) for cell in row] for row in rows]
     lines.insert(1, ["---", *["--:"] * (len(rows[0]) - 1)])
     return "\n".join(f"| {' | '.join(line)} |" for line in lines)

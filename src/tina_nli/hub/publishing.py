@@ -33,6 +33,8 @@ def publish(folder: Path, repo: str, public: bool = False, overwrite: bool = Fal
     """Upload the files that the folder's record lists, and return the repository's address."""
     record = read_record(folder)
     check_repo_id(repo)
+    if record["kind"] not in ("dataset", "model"):
+        raise TinaError(f"{folder} holds a report. Pass a dataset or a checkpoint.")
     if missing := [name for name in record["files"] if not _is_own_file(folder, name)]:
         raise TinaError(f"{folder} lacks {missing[0]}. Build or train it again.")
     kind, api = record["kind"], HfApi()
@@ -44,7 +46,9 @@ def publish(folder: Path, repo: str, public: bool = False, overwrite: bool = Fal
         if not public and not info.private:
             raise TinaError(f"{repo} exists and is public. Pass --public, or choose another name.")
         if present and not overwrite and not _holds(api, repo, folder, kind, present):
-            raise TinaError(f"{repo} holds files already. Pass --overwrite, or choose another name.")
+            raise TinaError(
+                f"{repo} holds files already. Pass --overwrite, or choose another name."
+            )
         card = with_repo_id((folder / CARD).read_text("utf-8"), record["name"], repo)
         operations: list[Any] = [
             CommitOperationAdd(name, card.encode() if name == CARD else folder / name)
@@ -76,7 +80,9 @@ def _holds(api: HfApi, repo: str, folder: Path, kind: str, present: set[str]) ->
     if remote.read_bytes() != (folder / RECORD).read_bytes():
         return False
     card = Path(str(api.hf_hub_download(repo, CARD, repo_type=kind))).read_text("utf-8")
-    return card == with_repo_id((folder / CARD).read_text("utf-8"), read_record(folder)["name"], repo)
+    return card == with_repo_id(
+        (folder / CARD).read_text("utf-8"), read_record(folder)["name"], repo
+    )
 
 
 @contextmanager

@@ -19,16 +19,17 @@ from tina_nli.models.loading import Classifier, load_classifier, load_config, re
 from tina_nli.models.prediction import ClassifierPredictor
 from tina_nli.names import comma_list, public_name
 from tina_nli.outputs import check_free, staged_folder, work_folder, write_record
+from tina_nli.training.blending import blend_in
 from tina_nli.training.config import TrainConfig
 from tina_nli.training.launch import start_accelerator
 from tina_nli.training.loop import Trainer
-from tina_nli.training.rows import Rows, join, rows_of
-from tina_nli.training.state import Progress, Weights, read_progress
+from tina_nli.training.rows import Rows, balanced, join, rows_of
+from tina_nli.training.state import Progress, read_progress
 
 logger = logging.getLogger(__name__)
 
 # A run may continue under other values of these, since its weights do not depend on them.
-_FREE_TO_CHANGE = ("micro_batch_size", "save_every", "log_with", "evaluate_before", "blend")
+_FREE_TO_CHANGE = ("micro_batch_size", "save_every", "log_with", "evaluate_before")
 
 
 def train(
@@ -49,8 +50,10 @@ def train(
     held_back = [*benchmarks, *(each for source in sources for each in source.benchmarks)]
     evaluation_rows = EvaluationRows(benchmark.pairs for benchmark in held_back)
     parts = [rows_of(source.dataset, classifier.labels, evaluation_rows) for source in sources]
+    if config.balance and any(parts):
+        parts = balanced(parts)
     rows, held_out = join(parts).hold_out(config.holdout)
-    if not rows or (config.holdout and not held_out):
+    if not rows or (config.holdout and not held_out and config.guard is None):
         raise TinaError(
             f"{config.dataset} leaves {len(rows)} rows to train on and {len(held_out)} held out, "
             "once evaluation rows are set aside. Use more data, or another --holdout."
@@ -91,7 +94,10 @@ def train(
         start = _starting_model(config, sources)
         if config.evaluate_before and not start.has_new_head:
             record["before"] = evaluate(ClassifierPredictor(start), benchmarks)
-        _save(start, weights, config.blend, stage)
+        ordinary = held_out[held_out.original]
+        record["training"]["blend"] = blend_in(start, weights, config.blend, ordinary, config.guard)
+        start.model.save_pretrained(stage)
+        start.tokenizer.save_pretrained(stage)
         del start, weights
         saved = load_classifier(str(stage), max_length=config.max_length)
         record["results"] = evaluate(ClassifierPredictor(saved), benchmarks)
@@ -101,6 +107,13 @@ def train(
         (work / "logs").rename(out / "logs")
     shutil.rmtree(work, ignore_errors=True)
     return record
+
+
+def differing_settings(config: TrainConfig, record: dict[str, Any]) -> set[str]:
+    """The settings in which a finished run differs from `config`, its data's name aside."""
+    wanted = asdict(config) | {"model": public_name(config.model)}
+    ignored = {*_FREE_TO_CHANGE, "dataset", "evaluate_on"}
+    return {key for key, value in record["settings"].items() if wanted[key] != value} - ignored
 
 
 def _load_data(config: TrainConfig) -> tuple[list[TrainingData], list[Benchmark]]:
@@ -139,15 +152,6 @@ def _progress(config: TrainConfig, rows: Rows, state: Path, restart: bool) -> Pr
         f"{state.parent} holds an unfinished run that differs in: {', '.join(changed)}. "
         "Restore those to continue it, choose another --out, or pass --overwrite to discard it."
     )
-
-
-def _save(start: Classifier, trained: Weights, blend: float, folder: Path) -> None:
-    """Move the starting model `blend` of the way to the trained weights, and save it."""
-    with torch.no_grad():
-        for name, weight in start.model.cpu().named_parameters():
-            weight.lerp_(trained[name], blend)
-    start.model.save_pretrained(folder)
-    start.tokenizer.save_pretrained(folder)
 
 
 def _public_settings(config: TrainConfig, sources: list[TrainingData]) -> dict[str, Any]:

@@ -27,7 +27,9 @@ class Classifier:
     max_length: int
     has_new_head: bool = False
 
-    def encode(self, premises: Sequence[str], hypotheses: Sequence[str]) -> tuple[list[Encoded], int]:
+    def encode(
+        self, premises: Sequence[str], hypotheses: Sequence[str]
+    ) -> tuple[list[Encoded], int]:
         """Each pair's tokens, and how many pairs were cut to `max_length`."""
         batch = self.tokenizer(
             list(premises),
@@ -94,13 +96,10 @@ def load_classifier(
 ) -> Classifier:
     """Load `name`. `order` names unnamed logits; a model with no head gets one for `new_head`."""
     config = load_config(name)
-    has_head = any(kind.endswith("ForSequenceClassification") for kind in config.architectures or ())
-    if has_head:
-        labels = _labels_of(config, name, order)
-    elif new_head:
-        labels = tuple(new_head)
-    else:
-        raise TinaError(f"{name} has no NLI head. Train one first: tina train --model {name}")
+    has_head = _has_head(config)
+    if not new_head:
+        check_has_head(config, name)
+    labels = _labels_of(config, name, order) if has_head else tuple(new_head or ())
     config.id2label = dict(enumerate(labels))
     config.label2id = {label: number for number, label in enumerate(labels)}
     with loading(name):
@@ -114,8 +113,21 @@ def load_classifier(
         model.config.pad_token_id = tokenizer.pad_token_id
     # RoBERTa's first two positions are not for tokens, and XLNet reports a length of -1.
     positions = getattr(config, "max_position_embeddings", -1)
-    limits = [max_length, tokenizer.model_max_length, positions - 2 * ("roberta" in config.model_type)]
+    limits = [
+        max_length,
+        tokenizer.model_max_length,
+        positions - 2 * ("roberta" in config.model_type),
+    ]
     return Classifier(model, tokenizer, labels, min(n for n in limits if n > 0), not has_head)
+
+
+def check_has_head(config: Any, name: str) -> None:
+    if not _has_head(config):
+        raise TinaError(f"{name} has no NLI head. Train one first: tina train --model {name}")
+
+
+def _has_head(config: Any) -> bool:
+    return any(kind.endswith("ForSequenceClassification") for kind in config.architectures or ())
 
 
 def _labels_of(config: Any, name: str, order: Sequence[str] | None) -> tuple[str, ...]:
@@ -139,7 +151,9 @@ def _with_pair_tokens(tokenizer: Any, model: Any) -> Any:
 
     end, backend = tokenizer.eos_token, tokenizer.backend_tokenizer
     backend.post_processor = TemplateProcessing(
-        single=f"$A {end}", pair=f"$A {end} $B {end}", special_tokens=[(end, tokenizer.eos_token_id)]
+        single=f"$A {end}",
+        pair=f"$A {end} $B {end}",
+        special_tokens=[(end, tokenizer.eos_token_id)],
     )
     # The generic class loads its template from the file, where GPT-2's own would rebuild it.
     paired = transformers.PreTrainedTokenizerFast(

@@ -90,7 +90,9 @@ def _embed(embeddings: Any, rows: Sequence[Encoded], size: int, device: torch.de
     # A sparse gradient adds into a kept dense one without a vocabulary-sized temporary.
     sparse = words.weight.grad is not None and device.type == "cpu"
     vectors = functional.embedding(run[:1], words.weight, words.padding_idx, sparse=sparse)
-    hidden: Tensor = embeddings(inputs_embeds=vectors, token_type_ids=run[1:2], position_ids=run[2:])
+    hidden: Tensor = embeddings(
+        inputs_embeds=vectors, token_type_ids=run[1:2], position_ids=run[2:]
+    )
     return hidden[0]
 
 
@@ -101,7 +103,9 @@ def _layer(layer: Any, hidden: Tensor, layout: _Layout, first_only: bool) -> Ten
     if torch.is_autocast_enabled(device):  # Once, where autocast would do it for each projection.
         hidden = hidden.to(torch.get_autocast_dtype(device))
     heads = (attention.num_attention_heads, attention.attention_head_size)
-    keys, values = (_grouped(part(hidden), layout, heads) for part in (attention.key, attention.value))
+    keys, values = (
+        _grouped(part(hidden), layout, heads) for part in (attention.key, attention.value)
+    )
     if first_only:
         sizes = [len(mask) for mask in layout.masks]
         queries = list(attention.query(kept).view(-1, heads[0], 1, heads[1]).split(sizes))

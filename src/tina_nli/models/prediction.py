@@ -74,7 +74,7 @@ class ClassifierPredictor:
                     probabilities[part][batch] = logits.softmax(-1).cpu().numpy()
                     progress.update(len(batch))
         if truncated:
-            logger.info("%s pairs were cut to %s tokens.", truncated, classifier.max_length)
+            logger.warning("%s pairs were cut to %s tokens.", truncated, classifier.max_length)
         labels = [classifier.labels[best] for best in probabilities.argmax(axis=1)]
         return Predictions(labels, classifier.labels, probabilities, truncated)
 

@@ -26,6 +26,8 @@ class Negation:
     rule: str | None = None
     reason: str | None = None
     edits: tuple[Edit, ...] = ()
+    scope: tuple[int, int] | None = None
+    """The characters of the source that an added "not" denies; the rest is still asserted."""
 
 
 class Refusal(Exception):
@@ -39,6 +41,7 @@ class Draft:
     tree: Tree
     exact: bool = True
     edits: list[Edit] = field(default_factory=list)
+    scope: tuple[int, int] | None = None
 
     def replace(self, word: Word, text: str, through: Word | None = None) -> None:
         if word.text[0].isupper():
@@ -75,7 +78,8 @@ class Draft:
                 raise Refusal("unclear structure")
             pieces += [source[position:start], text]
             position = end
-        return Negation("".join(pieces) + source[position:], self.exact, rule, None, tuple(edits))
+        text = "".join(pieces) + source[position:]
+        return Negation(text, self.exact, rule, None, tuple(edits), self.scope)
 
     def _opens_sentence(self, word: Word) -> bool:
         before = self.tree.text[: word.start]

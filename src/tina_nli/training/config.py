@@ -30,8 +30,8 @@ class TrainConfig:
         DEFAULT_RULES, "rule set; none is the plain baseline"
     )
     seed: int = _setting(0, "seed of the row order, dropout and a new head", ge=0, lt=2**32)
-    epochs: int = _setting(1, "passes over the data", ge=1)
-    max_steps: int | None = _setting(None, "train for this many steps, in place of epochs", ge=1)
+    epochs: int | None = _setting(None, "most passes over the data; 1 unless steps are given", ge=1)
+    max_steps: int | None = _setting(None, "most steps to train for", ge=1)
     batch_size: int = _setting(32, "rows in a step, over all devices together", ge=1)
     micro_batch_size: int | None = _setting(None, "most rows on one device at a time", ge=1)
     learning_rate: float = _setting(2e-5, "AdamW's peak learning rate", gt=0)
@@ -51,6 +51,10 @@ class TrainConfig:
     blend: float = _setting(
         1.0, "share of the trained weights when averaged with the starting ones", gt=0, le=1
     )
+    guard: float | None = _setting(
+        None, "most accuracy that held-out original rows may lose; lowers the blend", ge=0, le=1
+    )
+    balance: bool = _setting(False, "thin large datasets, so shares go by the root of their sizes")
     holdout: float = _setting(
         0.0, "share of source premises held out to choose the best epoch", ge=0, lt=1
     )
@@ -90,7 +94,9 @@ def _read_recipe(recipe: str) -> dict[str, Any]:
     elif (name := Path(recipe).name.removesuffix(".yaml")) in recipe_names():
         text = files("tina_nli.recipes").joinpath(f"{name}.yaml").read_bytes()
     else:
-        raise TinaError(f"No recipe {recipe}. Pass a YAML file or one of: {', '.join(recipe_names())}.")
+        raise TinaError(
+            f"No recipe {recipe}. Pass a YAML file or one of: {', '.join(recipe_names())}."
+        )
     try:
         settings = yaml.safe_load(text) or {}
     except yaml.YAMLError as error:

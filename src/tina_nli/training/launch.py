@@ -8,7 +8,8 @@ from typing import Any
 
 import psutil
 import torch
-from accelerate import Accelerator, InitProcessGroupKwargs
+from accelerate import Accelerator, PartialState
+from accelerate.utils import parse_flag_from_env
 
 from tina_nli.errors import TinaError
 from tina_nli.models.cpu_kernels import has_native_bf16
@@ -18,15 +19,17 @@ from tina_nli.training.config import TrainConfig
 _PATIENCE = timedelta(hours=6)
 
 
+def process_group() -> Any:
+    # Unless told that there is no GPU, ranks started on a CPU would each think themselves alone.
+    on_cpu = parse_flag_from_env("ACCELERATE_USE_CPU") or not torch.accelerator.is_available()
+    return PartialState(cpu=on_cpu, timeout=_PATIENCE)
+
+
 def start_accelerator(config: TrainConfig, logs: Path) -> Any:
     if config.log_with:
         _check_tracker(config.log_with)
-    accelerator = Accelerator(
-        cpu=not torch.accelerator.is_available(),
-        log_with=config.log_with,
-        project_dir=str(logs),
-        kwargs_handlers=[InitProcessGroupKwargs(timeout=_PATIENCE)],
-    )
+    on_cpu = process_group().device.type == "cpu"
+    accelerator = Accelerator(cpu=on_cpu, log_with=config.log_with, project_dir=str(logs))
     launcher = _launcher_arguments()
     asked = int(os.environ.get("WORLD_SIZE") or (launcher and launcher.num_processes) or 1)
     if asked > 1 and asked != accelerator.num_processes:

@@ -55,14 +55,17 @@ class Trainer:
         """Train on from `progress`, saving to `state`. The main rank gets the weights to keep."""
         config, accelerator, progress = self.config, self.accelerator, self.progress
         per_epoch = math.ceil(len(rows) / config.batch_size)
-        steps = config.max_steps or config.epochs * per_epoch
+        limits = (config.max_steps, config.epochs and config.epochs * per_epoch)
+        steps = min((limit for limit in limits if limit), default=per_epoch)
         best: Weights = {}
         if state and progress.step:
             best = load_state(state, self.model, self.optimizer.optimizer)
             if accelerator.scaler and progress.scaler:
                 accelerator.scaler.load_state_dict(progress.scaler)
         quiet = not accelerator.is_main_process
-        bar = tqdm(desc="Training", total=steps, initial=progress.step, disable=quiet, mininterval=1)
+        bar = tqdm(
+            desc="Training", total=steps, initial=progress.step, disable=quiet, mininterval=1
+        )
         started = time.perf_counter() - progress.seconds
         for batch in _batches(rows, config, progress.step, steps):
             rate = learning_rate(config, progress.step, steps)
@@ -88,7 +91,9 @@ class Trainer:
     def step(self, batch: Rows, rate: float) -> float:
         """One update on a global batch. Returns its mean loss."""
         accelerator = self.accelerator
-        seed = np.random.SeedSequence([self.config.seed, self.progress.step, accelerator.process_index])
+        seed = np.random.SeedSequence(
+            [self.config.seed, self.progress.step, accelerator.process_index]
+        )
         torch.manual_seed(int(seed.generate_state(1)[0]))
         self.model.train()
         # Accelerate averages over ranks and accumulation steps; this leaves the mean over rows.
@@ -126,7 +131,7 @@ class Trainer:
         for start in range(0, len(rows), self.config.batch_size):
             for share, weight in self._shares(rows[start : start + self.config.batch_size]):
                 answers = self.model(self.classifier.encode(*share.texts())[0]).argmax(-1).cpu()
-                right += weight * int(((answers.numpy() == share.labels) != share.rejected).sum())
+                right += weight * int(share.allow(answers.numpy()).sum())
         return int(self.accelerator.reduce(right, "sum")) / len(rows)
 
     def _clip(self) -> float:

@@ -43,6 +43,10 @@ class Rows:
         )
         return premises, hypotheses
 
+    def allow(self, answers: NDArray[np.int64]) -> NDArray[np.bool_]:
+        """Which answers are a row's accepted label, or other than its rejected one."""
+        return np.asarray((answers == self.labels) != self.rejected)
+
     def hold_out(self, share: float) -> tuple["Rows", "Rows"]:
         """Split by source premise, the same way whatever the seed."""
         held = (self.premise_keys % 10_000) < share * 10_000
@@ -65,7 +69,9 @@ def rows_of(dataset: Any, scheme: Sequence[str], evaluation: EvaluationRows) -> 
     """
     table = dataset.with_format("arrow")[:]
     names = [label_named(name) or name for name in dataset.features["label"].names]
-    targets = [[restate(Target(name, rejected), scheme) for rejected in (False, True)] for name in names]
+    targets = [
+        [restate(Target(name, rejected), scheme) for rejected in (False, True)] for name in names
+    ]
     label_for = np.array([[scheme.index(t.label) if t else -1 for t in pair] for pair in targets])
     rejected_for = np.array([[bool(t and t.rejected) for t in pair] for pair in targets])
     cell = table["label"].to_numpy(), table["rejected"].to_numpy().astype(int)
@@ -81,14 +87,31 @@ def rows_of(dataset: Any, scheme: Sequence[str], evaluation: EvaluationRows) -> 
     leaks = evaluation.contain(pair_keys(premises, hypotheses))
     leaks |= ~original & evaluation.contain(premise_keys)
     rows = Rows(
-        sentences, np.arange(len(table)), label_for[cell], rejected_for[cell], original, premise_keys
+        sentences,
+        np.arange(len(table)),
+        label_for[cell],
+        rejected_for[cell],
+        original,
+        premise_keys,
     )
     return rows[(rows.labels >= 0) & (cell[0] >= 0) & ~leaks]
 
 
+def balanced(parts: Sequence[Rows]) -> list[Rows]:
+    """Thin each part to the geometric mean of its size and the smallest part's."""
+    smallest = min(len(part) for part in parts if len(part))
+    # The high bits, because the low ones choose what is held out.
+    return [
+        part[(part.premise_keys >> 40) < 2**24 * (smallest / max(len(part), 1)) ** 0.5]
+        for part in parts
+    ]
+
+
 def join(parts: Sequence[Rows]) -> Rows:
     offsets = np.cumsum([0, *(len(part.sentences) for part in parts)])
-    moved = [replace(part, places=part.places + at) for part, at in zip(parts, offsets, strict=False)]
+    moved = [
+        replace(part, places=part.places + at) for part, at in zip(parts, offsets, strict=False)
+    ]
     columns = {
         name: np.concatenate([vars(part)[name] for part in moved])
         for name in vars(parts[0])

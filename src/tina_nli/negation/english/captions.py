@@ -28,7 +28,13 @@ def hidden_verb(tree: Tree, before: int) -> tuple[Word, str] | None:
             # A plural noun cannot close a phrase that "a" opened.
             if _opened_by_singular(tree, previous) and (is_action or following[:2] != "NN"):
                 return word, "VBZ"
-            if is_action and following in (*_AFTER_A_VERB, ".", "") and (word.index > 1 or following):
+            if previous.tag == "NNS" and following == "IN":  # "A boy in goggles surfaces at".
+                return word, "VBZ"
+            if (
+                is_action
+                and following in (*_AFTER_A_VERB, ".", "")
+                and (word.index > 1 or following)
+            ):
                 return word, "VBZ"
         elif word.tag != "NNS" and can_be(word.lower, "VBP"):
             after_plural = previous.tag == "NNS" and (is_action or following in _AFTER_A_VERB)
@@ -59,7 +65,7 @@ def caption_pivot(tree: Tree) -> Word | None:
     """Where "is" belongs in a noun phrase that describes a scene."""
     words = _opening_phrase(tree)
     first_noun = next((w for w in words if _ends_noun_phrase(tree, w, opening=True)), None)
-    if first_noun is None or words[0].tag in ("IN", "CC", "TO", "RB", "VBG", "VB"):
+    if first_noun is None or words[0].tag in ("EX", "IN", "CC", "TO", "RB", "VBG", "VB"):
         return None
     later = [word for word in words[first_noun.index + 1 :] if not _in_compound(tree, word)]
     participles = [word for word in later if _is_participle(tree, word)]
@@ -67,7 +73,7 @@ def caption_pivot(tree: Tree) -> Word | None:
     if participles:
         pivot = next((word for word in actions if word.tag == "VBG"), (actions or participles)[0])
         before = words[: pivot.index]
-        if any(word.tag in ("VBZ", "VBP", "MD") for word in before):
+        if any(word.tag in ("VBZ", "VBP", "MD", "``") for word in before):
             return None
         # After a comma, a participle trails a title or the fragment of a longer sentence.
         if before[-1].lower == "," and not any(word.lower in lexicon.ACTORS for word in before):
@@ -103,7 +109,12 @@ def _ends_noun_phrase(tree: Tree, word: Word, opening: bool = False) -> bool:
         return True
     if word.lower in lexicon.COLOURS:
         return not opening and tree.lower_at(word.index - 1) in ("in", "and")
-    return word.tag == "JJ" and (word.lower == "human" or "ADJ" not in parts_of_speech(word.lower))
+    if word.tag != "JJ":
+        return False
+    # "A young daredevil leaps": a word that can be a noun, between an adjective and an action.
+    before_action = known_lemma(tree.lower_at(word.index + 1)) in lexicon.ACTION_VERBS
+    kinds = parts_of_speech(word.lower)
+    return "ADJ" not in kinds or ("NOUN" in kinds and before_action)
 
 
 def _opening_phrase(tree: Tree) -> list[Word]:
@@ -126,7 +137,11 @@ def _is_participle(tree: Tree, word: Word) -> bool:
     if word.tag == "VBG":
         return word.relation not in ("amod", "compound") or previous.index < 2
     is_action = word.lower.endswith("ing") and known_lemma(word.lower) in lexicon.ACTION_VERBS
-    return is_action and _ends_noun_phrase(tree, previous) and (following[:2] != "NN" or previous.index < 2)
+    return (
+        is_action
+        and _ends_noun_phrase(tree, previous)
+        and (following[:2] != "NN" or previous.index < 2)
+    )
 
 
 def _in_compound(tree: Tree, word: Word) -> bool:

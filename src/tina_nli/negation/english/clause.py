@@ -82,7 +82,8 @@ def is_plural(subject: list[Word]) -> bool:
             return True
         if word.lower in ("and", "&") and head:
             return True
-        if head and (word.tag in ("IN", "VBG", "WP", "WDT", "TO") or word.lower == "dressed"):
+        is_participle = word.lower == "dressed" or word.lower.endswith("ing")
+        if head and (word.tag in ("IN", "WP", "WDT", "TO") or is_participle):
             return head.tag.endswith("S") or _adds_a_subject(subject[position:])
         if is_noun(word):
             head = word

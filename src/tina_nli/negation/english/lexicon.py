@@ -92,6 +92,7 @@ PLACE_PREPOSITIONS = words(
     "at on in near under inside outside behind beside atop by along among next above beneath "
     "underneath between against"
 )
+FACING = PLACE_PREPOSITIONS | words("opposite across below beyond north south east west")
 # Participles that describe a caption's subject and seldom are its point.
 DESCRIPTIVE_PARTICIPLES = words("wearing dressed clad covered colored haired filled sporting")
 STATE_PARTICIPLES = DESCRIPTIVE_PARTICIPLES | words(
@@ -111,7 +112,9 @@ PERSONS = words(
 )
 ACTORS = PERSONS | words("male female dog dogs baby toddler worker workers player players")
 GROUPS = words("group crowd couple pair bunch team family line band herd flock row")
-PLACE_ADVERBS = words("outside inside outdoors indoors nearby here there together alone below above")
+PLACE_ADVERBS = words(
+    "outside inside outdoors indoors nearby here there together alone below above"
+)
 FIXED_AFTER_NO = words(
     "but more less doubt matter wonder such different good near short except other use"
 )

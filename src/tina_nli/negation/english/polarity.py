@@ -28,8 +28,10 @@ def in_scope(clause: Clause) -> list[Word]:
 
 def put_under_negation(clause: Clause, draft: Draft) -> None:
     """Here "some" becomes "any", "already" becomes "yet", and a closing "too" becomes "either"."""
-    tree = clause.tree
-    for word in in_scope(clause):
+    tree, words = clause.tree, in_scope(clause)
+    if not draft.edits or draft.edits[0].start >= (clause.subject or [clause.pivot])[-1].end:
+        draft.scope = clause.pivot.start, (words or [clause.pivot])[-1].end
+    for word in words:
         if word.lower in lexicon.SOME_TO_ANY and _is_plain_indefinite(clause, word):
             draft.replace(word, lexicon.SOME_TO_ANY[word.lower])
         elif word.lower in lexicon.ANY_TO_SOME and _is_in_own_clause(clause, word):
@@ -40,10 +42,14 @@ def put_under_negation(clause: Clause, draft: Draft) -> None:
             draft.replace(word, "either")
         elif word.lower in ("sometimes", "occasionally") and _is_in_own_clause(clause, word):
             draft.replace(word, "ever")
-        elif word.lower in ("few", "several", "plenty") and word.index <= clause.predicate.index + 2:
+        elif (
+            word.lower in ("few", "several", "plenty") and word.index <= clause.predicate.index + 2
+        ) or (word.lower == "little" and word.index == clause.pivot.index + 1 and word.tag == "JJ"):
             raise Refusal("quantifier with unclear scope")
         elif word.lower == "yet" and tree.lower_at(word.index + 1) == "to":
             raise Refusal("modal idiom")
+        elif word.lower == "anymore":
+            raise Refusal("negation with unclear scope")
         elif word.lower == "times" and tree.lower_at(word.index - 1) == "at":
             raise Refusal("weak adverb")
 
@@ -116,7 +122,7 @@ def _is_in_own_clause(clause: Clause, word: Word) -> bool:
     for node in word.lineage():
         if node is clause.predicate or node in clause.joined_verbs:
             return True
-        if node.relation in ("relcl", "ccomp") or node.child("mark") and node.child("nsubj"):
+        if node.relation in ("relcl", "ccomp") or (node.child("mark") and node.child("nsubj")):
             return node.index <= clause.pivot.index
     return True
 

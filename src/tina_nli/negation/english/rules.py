@@ -42,7 +42,9 @@ def existential_subject(clause: Clause, draft: Draft) -> bool:
     following = [word.lower for word in clause.subject[1:]]
     if clause.tree.tag_at(first.index + 1) == "CD" or "and" in following[:2]:
         raise Refusal("quantified subject")
-    if clause.pivot.lower in lexicon.POSSIBILITY_MODALS or "others" in (w.lower for w in clause.rest):
+    if clause.pivot.lower in lexicon.POSSIBILITY_MODALS or "others" in (
+        w.lower for w in clause.rest
+    ):
         raise Refusal("quantifier with unclear scope")
     stands_alone = first.lower == "some" and following[:1] in ([], ["of"])
     draft.replace(first, "none" if stands_alone else lexicon.POSITIVE_TO_NEGATIVE[first.lower])
@@ -128,7 +130,7 @@ def remove_not(clause: Clause, draft: Draft) -> bool:
     if pivot.lower in (*lexicon.POSSIBILITY_MODALS, "ai", "need") or following in _UNCLEAR:
         raise Refusal("negation with unclear scope")
     needs_negation = pivot.lower in ("can", "ca", "could") and following in lexicon.AFTER_CANNOT
-    if needs_negation or following in ("budge", "necessarily"):
+    if needs_negation or following in ("budge", "dare", "necessarily"):
         raise Refusal("wording that needs the negation")
     for adverb in clause.adverbs:
         if adverb.index < negation.index and adverb.lower in lexicon.WEAK_ADVERBS:
@@ -200,7 +202,11 @@ def auxiliary(clause: Clause, draft: Draft) -> bool:
     if not clause.has_auxiliary:
         return False
     tree, last = clause.tree, clause.pivot
-    if tree.lower_at(last.index + 1) in ("better", "rather") and last.lower in ("'d", "had", "would"):
+    if tree.lower_at(last.index + 1) in ("better", "rather") and last.lower in (
+        "'d",
+        "had",
+        "would",
+    ):
         raise Refusal("modal idiom")
     while last.lower != "can" and tree.lower_at(last.index + 1) in lexicon.OUTSCOPING_ADVERBS:
         last = tree.words[last.index + 1]
@@ -232,6 +238,8 @@ def do_support(clause: Clause, draft: Draft) -> bool:
     if is_pointing or clause.pivot.lower == "let" or not clause.pivot.text[0].isalpha():
         raise Refusal("no main clause")
     tense = clause.tense
+    if clause.pivot.lower == "be" and tense != "VB":
+        raise Refusal("unclear structure")
     opens_singular = clause.subject and clause.subject[0].lower in ("a", "an", "he", "she")
     if tense == "VBP" and opens_singular and not {"of", "and"} & {w.lower for w in clause.subject}:
         tense = "VBZ"  # The source's own slip, "a man walk", need not be repeated.
@@ -240,10 +248,12 @@ def do_support(clause: Clause, draft: Draft) -> bool:
     draft.insert_before(first, f"{_DO_FOR_TENSE[tense]} not")
     for verb in (clause.pivot, *clause.joined_verbs):
         base = base_form(verb.lower, clause.tense)
-        if clause.tense != "VB" and known_lemma(base) is None and base == verb.lower:
+        if base == verb.lower and (clause.tense == "VBZ" or known_lemma(base) is None):
             raise Refusal("unknown verb")
         if base != verb.lower:
             draft.replace(verb, base)
+    if not clause.rest and clause.tree.text.islower() and clause.front:
+        raise Refusal("disfluent speech")
     for adverb in inside:
         if adverb.lower == "already":
             draft.replace(adverb, "yet")

@@ -2,13 +2,17 @@
 
 from tina_nli.negation.edits import Draft, Refusal
 from tina_nli.negation.english import lexicon
-from tina_nli.negation.english.clause import Clause, is_noun
+from tina_nli.negation.english.clause import FINITE_TAGS, Clause, is_noun
 from tina_nli.negation.tree import Word
 
 
 def check_surroundings(clause: Clause, draft: Draft) -> None:
     """Refuse, or mark the draft as stronger, for words that outscope any negation."""
     tree = clause.tree
+    if tree.lower_at(0) in ("maybe", "perhaps", "possibly"):
+        raise Refusal("weak adverb")
+    if tree.lower_at(0) in ("here", "there") and clause.front and len(clause.rest) < 2:
+        raise Refusal("no main clause")  # "Here we are."
     for word in _outside_subclauses(clause):
         if word.lower in lexicon.WEAK_ADVERBS or word.lower in lexicon.EXISTENTIALS:
             raise Refusal("weak adverb" if word.tag == "RB" else "quantifier with unclear scope")
@@ -18,7 +22,11 @@ def check_surroundings(clause: Clause, draft: Draft) -> None:
             raise Refusal("unclear structure")
         if word.lower == "either" and tree.lower_at(word.index + 1) != "way":
             raise Refusal("alternatives")
-        if word.lower in lexicon.STANCE_ADVERBS | lexicon.MOSTLY_ADVERBS | {"every", "each"}:
+        if word.lower in lexicon.STANCE_ADVERBS | lexicon.MOSTLY_ADVERBS | {
+            "every",
+            "each",
+            "most",
+        }:
             draft.exact = False
     for word in clause.adverbs:
         if word.lower in lexicon.NEAR_NEGATIVES | lexicon.FOCUS_ADVERBS:
@@ -34,11 +42,12 @@ def check_surroundings(clause: Clause, draft: Draft) -> None:
         is_condition = word.lower in lexicon.CONDITIONS and tree.lower_at(word.index - 1) != "as"
         if is_condition and word.head and word.head.relation != "ccomp":
             draft.exact = False
-        if word.lower in lexicon.CONCESSIONS or (word.lower == "but" and word in clause.rest):
+        if word.lower in lexicon.CONCESSIONS or _adds_a_claim(clause, word):
             draft.exact = False
     # A link in front joins this clause to an earlier one that the parser missed.
     links = [word for word in clause.front[2:] if word.lower in ("and", "but", ";")]
-    if links and (clause.front[-1].lower != "," or links[-1] in clause.front[-8:]):
+    after_comma = any(tree.lower_at(link.index - 1) == "," for link in links)
+    if links and (after_comma or clause.front[-1].lower != "," or links[-1].lower != "and"):
         draft.exact = False
     if clause.pivot.lower in lexicon.NECESSITY_MODALS or clause.tense == "VB":
         draft.exact = False
@@ -51,8 +60,11 @@ def check_subject(clause: Clause, draft: Draft) -> None:
             raise Refusal("no subject before the verb")
         return
     first = clause.subject[0]
-    opens_aside = first.relation in ("prep", "case") and first.lower not in lexicon.AMOUNT_BOUNDS
-    if clause.tense != "caption" and (opens_aside or (first.tag, clause.tree.tag_at(1)) == ("VBN", "IN")):
+    opens_aside = first.tag in ("IN", "TO") and first.relation in ("prep", "case")
+    opens_aside |= first.tag == "RB" and clause.tree.lower_at(first.index + 1) in lexicon.FACING
+    if clause.tense != "caption" and (
+        opens_aside or (first.tag, clause.tree.tag_at(1)) == ("VBN", "IN")
+    ):
         raise Refusal("no subject before the verb")
     determiners = subject_determiners(clause)
     words = [word.lower for word in determiners]
@@ -80,6 +92,16 @@ def subject_determiners(clause: Clause) -> list[Word]:
         if (is_noun(word) or word.tag == "PRP") and not is_noun(clause.subject[position + 1]):
             return clause.subject[: position + 1]
     return clause.subject
+
+
+def _adds_a_claim(clause: Clause, word: Word) -> bool:
+    """Whether the word opens a further claim that the parse did not set apart."""
+    if word.index < clause.pivot.index:
+        return False
+    after_comma = clause.tree.lower_at(word.index - 1) == ","
+    before_verb = clause.tree.tag_at(word.index + 1) in FINITE_TAGS
+    joins = word.lower == "while" or (word.lower == "and" and before_verb)
+    return word.lower in ("but", ";") or (after_comma and joins)
 
 
 def _is_counted(clause: Clause) -> bool:

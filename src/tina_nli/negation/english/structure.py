@@ -1,6 +1,6 @@
 """Split a sentence into the clauses that it asserts."""
 
-from itertools import pairwise
+import re
 
 from tina_nli.negation.edits import Refusal
 from tina_nli.negation.english import lexicon
@@ -18,17 +18,16 @@ from tina_nli.negation.english.inflection import base_form, can_be, parts_of_spe
 from tina_nli.negation.tree import Tree, Word
 
 _WH_TAGS = ("WDT", "WP", "WP$", "WRB")
+_NEXT_SENTENCE = re.compile(r"""["'”’)]*\s+["'“‘(]*[A-ZÀ-Þ\d]""")
 _ASIDES = {("you", "know"), ("i", "mean"), ("you", "see")}
 
 
 def check_statement(tree: Tree) -> None:
     """Refuse text that is not one statement."""
-    for word, following in pairwise(tree.words):
-        stop = word.text in (".", "!", "?") and following.start > word.end
-        opening = tree.words[word.index + 1 :][:2]
-        if stop and any(not later.text[0].islower() and later.text[0].isalnum() for later in opening):
+    for word in tree.words:
+        if word.text in (".", "!", "?") and _NEXT_SENTENCE.match(tree.text, word.end):
             raise Refusal("more than one sentence")
-    if "?" in tree.text:
+    if "?" in tree.text or (tree.lower_at(0) == "who" and tree.tag_at(1) in FINITE_TAGS):
         raise Refusal("question")
     if any(word.lower in lexicon.FILLERS and not word.text.isupper() for word in tree.words):
         raise Refusal("disfluent speech")
@@ -64,8 +63,11 @@ def asserted_clauses(tree: Tree) -> list[Clause]:
         tenses[found[0]] = found[1]
 
     # "Before they get injured they are separated", where the parser missed the first word.
-    opens_clause = tree.lower_at(0) in lexicon.SUBORDINATORS and verbs[0] in finite[:-1][:1]
-    if opens_clause and "," not in tree.text[: verbs[0].start]:
+    opens_clause = (
+        tree.lower_at(int(tree.tag_at(0) == "CC")) in lexicon.SUBORDINATORS
+        and verbs[0] in finite[:-1][:1]
+    )
+    if opens_clause and not any(w.tag in (",", "VBG") for w in tree.words[: verbs[0].index]):
         raise Refusal("unclear structure")
 
     clauses = [_clause(tree, verbs[0], tenses[verbs[0]], 0)]
@@ -87,6 +89,8 @@ def _is_inside_subject(tree: Tree, first: Word, second: Word, is_asserted: bool)
     between = tree.words[first.index + 1 : second.index]
     if any(word.tag in ("CC", ",", ":", "PRP", *_WH_TAGS) for word in between):
         return False
+    if (first.tag, second.tag) == ("VBZ", "VBP") and all(map(is_adverb, between)):
+        return not is_auxiliary(tree, first)  # "Audit reports continually show".
     if not is_asserted:
         is_participle = first.tag == "VBD" and tree.tag_at(first.index + 1) == "IN"
         openers = lexicon.SUBORDINATORS | {"that", "("}
@@ -102,7 +106,10 @@ def _first_unopened(tree: Tree, finite: list[Word]) -> Word | None:
     open_clauses = 0
     for word in tree.words:
         opens = word.lower in lexicon.SUBORDINATORS or word.lower in ("that", "(", "let")
-        is_preposition = word.lower in lexicon.ALSO_PREPOSITIONS and word.relation in ("prep", "case")
+        is_preposition = word.lower in lexicon.ALSO_PREPOSITIONS and word.relation in (
+            "prep",
+            "case",
+        )
         if word.tag in _WH_TAGS or (opens and word.tag != "DT" and not is_preposition):
             open_clauses += 1
         elif word in finite:
@@ -120,12 +127,19 @@ def _first_unopened(tree: Tree, finite: list[Word]) -> Word | None:
 def _is_finite(tree: Tree, word: Word) -> bool:
     if word.tag not in (*FINITE_TAGS, "VB", "VBN") or tree.lower_at(word.index - 1) == "to":
         return False
-    if word.relation in ("amod", "compound") and tree.tag_at(word.index + 1)[:2] == "NN":
+    is_modifier = word.relation in ("amod", "compound") and tree.tag_at(word.index + 1)[:2] == "NN"
+    if is_modifier and not (word.tag == "VBZ" and parts_of_speech(word.lower) <= {"VERB", "AUX"}):
         return False
     if word.tag == "MD" and tree.lower_at(word.index - 1) in ("of", "the", "his", "her", "free"):
         return False  # "Strength of will".
     if word.lower in lexicon.STATE_PARTICIPLES and tree.tag_at(word.index + 1) in ("IN", "RP"):
         return False
+    if (word.tag, tree.lower_at(word.index + 1), tree.tag_at(word.index + 2)) == (
+        "VBD",
+        "and",
+        "VBG",
+    ):
+        return False  # "A worker crouched and working".
     predicate = predicate_of(word)
     if any(aux.relation == "aux" and aux.index < word.index for aux in predicate.children):
         return False
@@ -135,7 +149,7 @@ def _is_finite(tree: Tree, word: Word) -> bool:
         return not (shares_auxiliary and word.tag == "VBD" and not word.child("obj", "nsubj"))
     if word.tag == "VBN":
         return _has_subject(word) and bool(word.child("obj", "ccomp")) and can_be(word.lower, "VBD")
-    return _has_subject(word) and word.relation in ("root", "conj") or _is_command(tree, word)
+    return (_has_subject(word) and word.relation in ("root", "conj")) or _is_command(tree, word)
 
 
 def _is_command(tree: Tree, verb: Word) -> bool:
@@ -193,11 +207,15 @@ def _is_attribution(tree: Tree, verb: Word) -> bool:
     predicate = predicate_of(verb)
     if (tree.lower_at(verb.index - 1), verb.lower) in _ASIDES:
         in_speech = tree.text.lstrip()[0].islower()
-        return in_speech or predicate.relation == "parataxis" or tree.lower_at(verb.index + 1) == ","
+        return (
+            in_speech or predicate.relation == "parataxis" or tree.lower_at(verb.index + 1) == ","
+        )
     if base_form(predicate.lower, predicate.tag) not in lexicon.SPEECH_VERBS:
         return False
     if tree.lower_at(verb.index - 1) == "," and tree.tag_at(verb.index + 1) == "NNP":
-        return not predicate.child("ccomp") or predicate.children[0].relation == "ccomp"
+        is_quoted = any(word.tag in ("``", "''") for word in tree.words[verb.index :][:6])
+        claim = predicate.child("ccomp")
+        return is_quoted or claim is None or claim.index < verb.index
     claim_before = any(
         child.relation in ("ccomp", "advcl") and child.index < verb.index and _is_claim(child)
         for child in predicate.children
@@ -234,7 +252,7 @@ def _tense(tree: Tree, verb: Word) -> str:
     if verb.tag in ("VBZ", "MD"):
         return verb.tag
     if verb.tag in ("VBD", "VBN"):
-        return "VBD"
+        return "VBZ" if can_be(verb.lower, "VBZ") else "VBD"
     if _is_command(tree, verb):
         return "VB"
     # "The judge put": a present tense would have ended in -s.
@@ -256,7 +274,7 @@ def _clause(tree: Tree, pivot: Word, tense: str, start: int) -> Clause:
     if head and tense != "caption":
         first = max(head.subtree()[0].index - start, 0)
         if head.index > pivot.index:
-            opens_with_noun = before and (before[0].tag == "DT" or is_noun(before[0]))
+            opens_with_noun = before and (before[0].tag in ("DT", "JJ") or is_noun(before[0]))
             first = 0 if opens_with_noun and start == 0 and pivot.relation == "aux" else end
         # The parser took a noun inside the subject for the whole: "A man in a [hat] runs".
         opening = before[:first]

@@ -1,0 +1,36 @@
+PYTHON ?= python3
+BIN := .venv/bin
+READY := .venv/.ready
+
+.PHONY: demo test lint install
+
+demo: $(READY)
+	$(BIN)/tina demo
+
+test: $(READY)
+	$(BIN)/pytest
+
+lint: $(READY)
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+install: $(READY)
+
+$(READY): pyproject.toml constraints.txt
+	$(PYTHON) -m venv .venv
+	$(BIN)/pip install --quiet --constraint constraints.txt --editable ".[dev]"
+	$(MAKE) parser-en_core_web_sm
+	touch $@
+
+# With --no-deps, conda-forge's package unpacks to a folder that Python can import as it is.
+parser-%:
+	if command -v micromamba >/dev/null; then \
+		rm -rf .venv/parser && \
+		micromamba create --quiet --yes --no-deps --channel conda-forge \
+			--prefix "$(CURDIR)/.venv/parser" spacy-model-$*=3.8.0 && \
+		cp -R .venv/parser/$** "$$($(BIN)/python -c 'import site; print(site.getsitepackages()[0])')"; \
+	else \
+		$(BIN)/python -m spacy download $*; \
+	fi

@@ -1,0 +1,49 @@
+from argparse import ArgumentParser, Namespace
+from importlib.util import find_spec
+from pathlib import Path
+
+from tina_nli.cli.common import Report
+from tina_nli.cli.train import add_setting_flags, given_settings
+from tina_nli.errors import TinaError
+from tina_nli.evaluation.summary import aligned, percent
+from tina_nli.jobs import tina_grid
+from tina_nli.names import comma_list
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    parser.add_argument("--out", type=Path, default=Path("runs/tina"), help="folder for all runs")
+    for flag, name, known in (
+        ("--models", "models", tina_grid.MODELS),
+        ("--corpora", "corpora", tina_grid.CORPORA),
+        ("--rules", "variants", tina_grid.VARIANTS),
+    ):
+        parser.add_argument(
+            flag, dest=name, type=comma_list, default=[*known], help=",".join(known)
+        )
+    parser.add_argument("--seeds", type=seeds, default=tina_grid.SEEDS, help="0,1,2")
+    parser.add_argument("--dry-run", action="store_true", help="list the runs and stop")
+    add_setting_flags(parser, without=("rules", "seed", "evaluate_on"))
+
+
+def seeds(text: str) -> list[int]:
+    return [int(seed) for seed in comma_list(text)]
+
+
+def run(arguments: Namespace) -> Report | None:
+    out = arguments.out
+    runs = tina_grid.grid(arguments.models, arguments.corpora, arguments.variants, arguments.seeds)
+    if arguments.dry_run:
+        states = {run.name: "finished" if run.is_finished(out) else "to run" for run in runs}
+        return Report(states, aligned(list(states.items())))
+    if not find_spec("matplotlib"):
+        raise TinaError("The figure needs Matplotlib. Run: pip install matplotlib")
+    if not tina_grid.run_grid(runs, out, given_settings(arguments)):
+        return None
+    cells = tina_grid.compare(runs, out)
+    tina_grid.plot(cells, out / "figure-1.png")
+    rows = [["model", "corpus", "variant", "seeds", "Dev", "paper", "Neg", "paper"]]
+    for cell in cells:
+        names = [tina_grid.MODELS[cell["model"]], cell["corpus"], tina_grid.VARIANTS[cell["rules"]]]
+        figures = (percent(cell[key]) for key in ("dev", "paper_dev", "neg", "paper_neg"))
+        rows.append([*names, str(cell["seeds"]), *figures])
+    return Report(cells, f"{aligned(rows)}\nWrote {out / 'figure-1.png'}")

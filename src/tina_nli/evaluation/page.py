@@ -1,0 +1,45 @@
+"""The audit as one self-contained HTML page."""
+
+import re
+from typing import Any
+
+import jinja2
+from markupsafe import Markup, escape
+
+from tina_nli.evaluation.benchmarks import PATTERNS
+from tina_nli.evaluation.summary import GROUPS, PART_TITLES, percent
+
+_NEGATION = re.compile(
+    r"(\b(?:not|no|never|nothing|nobody|none|nowhere|neither|nor|cannot|without)\b|n['’]t\b)", re.I
+)
+
+
+def audit_page(figures: dict[str, Any]) -> str:
+    environment = jinja2.Environment(
+        loader=jinja2.PackageLoader("tina_nli.evaluation", ""),
+        autoescape=True,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        undefined=jinja2.StrictUndefined,
+    )
+    environment.filters |= {"percent": percent, "marked": _marked, "verdict": _verdict}
+    template = environment.get_template("audit.html.jinja")
+    return template.render(
+        figures, zip=zip, groups=GROUPS, patterns=PATTERNS, part_titles=PART_TITLES
+    )
+
+
+def _marked(text: str) -> Markup:
+    pieces = _NEGATION.split(text)
+    return Markup().join(
+        Markup("<mark>{}</mark>").format(piece) if at % 2 else escape(piece)
+        for at, piece in enumerate(pieces)
+    )
+
+
+def _verdict(scores: dict[str, Any]) -> str:
+    """How the accuracy's interval stands to always giving the commonest label."""
+    low, high = scores["interval"]
+    return (
+        "above" if low > scores["majority"] else "below" if high < scores["majority"] else "level"
+    )

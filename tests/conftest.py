@@ -1,0 +1,98 @@
+"""Every test talks to a loopback Hub and an empty cache, and sees real corpora only on request."""
+
+import json
+import os
+import shutil
+import tempfile
+from pathlib import Path
+from types import SimpleNamespace
+
+import pytest
+from hypothesis import settings
+from loopback_hub import LoopbackHub
+
+HUB = LoopbackHub()
+HOME = tempfile.mkdtemp(prefix="tina-tests-")
+REAL_DATA = os.environ.pop("TINA_DATA_DIR", None)
+TOKEN = "hf_loopbackSecretToken"
+for variable in ("HF_HUB_CACHE", "HF_DATASETS_CACHE", "HF_HUB_OFFLINE", "HF_HUB_ETAG_TIMEOUT"):
+    os.environ.pop(variable, None)
+# The clients read these when they are imported.
+os.environ.update(
+    HF_ENDPOINT=HUB.url,
+    HF_HOME=HOME,
+    HF_TOKEN=TOKEN,
+    HF_HUB_DISABLE_XET="1",
+    HF_HUB_DISABLE_TELEMETRY="1",
+    HF_UPDATE_DOWNLOAD_COUNTS="0",
+    GLOO_SOCKET_IFNAME="lo0" if os.uname().sysname == "Darwin" else "lo",
+)
+settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
+settings.load_profile("seeded")
+
+
+def pytest_sessionfinish():
+    shutil.rmtree(HOME, ignore_errors=True)
+
+
+@pytest.fixture(autouse=True)
+def hub(monkeypatch, tmp_path_factory):
+    monkeypatch.chdir(tmp_path_factory.getbasetemp())
+    monkeypatch.setattr("datasets.config.USE_PARQUET_EXPORT", False)
+    monkeypatch.setattr("tina_nli.data.downloads.GITHUB_FILES", HUB.url)
+    yield HUB
+    HUB.faults.clear()
+
+
+@pytest.fixture
+def real_data(monkeypatch):
+    if not REAL_DATA:
+        pytest.skip("TINA_DATA_DIR is not set")
+    monkeypatch.setenv("TINA_DATA_DIR", REAL_DATA)
+    return Path(REAL_DATA)
+
+
+@pytest.fixture
+def tina(capsys):
+    """Run the command in this process."""
+    from tina_nli.cli import main
+
+    def run(*arguments, fails=False):
+        capsys.readouterr()
+        status = main([str(argument) for argument in arguments])
+        out, err = capsys.readouterr()
+        assert bool(status) == fails, err
+        return SimpleNamespace(out=out, err=err, json=lambda: json.loads(out))
+
+    return run
+
+
+@pytest.fixture(scope="session")
+def sample():
+    from tina_nli.jobs.demo import SAMPLE
+
+    return SAMPLE
+
+
+@pytest.fixture(scope="session")
+def tiny(tmp_path_factory):
+    """The folder of a tiny random model of any architecture, made once."""
+    from functools import cache
+
+    from tiny_models import save_tiny_model
+
+    @cache
+    def make(kind="roberta", labels=("contradiction", "entailment", "neutral")):
+        return save_tiny_model(tmp_path_factory.mktemp("models") / kind, kind, labels)
+
+    return make
+
+
+@pytest.fixture(scope="session")
+def built(tmp_path_factory, sample):
+    from tina_nli.data.corpora import Source
+    from tina_nli.jobs.build import build
+
+    out = tmp_path_factory.mktemp("built") / "sample-aug"
+    build(Source(str(sample / "train.tsv")), out)
+    return out

@@ -1,0 +1,64 @@
+import pytest
+import torch
+from datasets import Dataset, load_dataset
+from safetensors.torch import load_file
+
+from tina_nli import augment
+from tina_nli.data.decontamination import EvaluationRows
+from tina_nli.logic.labels import THREE_WAY, TWO_WAY
+from tina_nli.training.rows import balanced, rows_of
+
+PREMISE = "A man in a black apron is playing a banjo."
+
+
+@pytest.mark.parametrize(
+    ("hypothesis", "label", "expected"),
+    [
+        ("A man is playing an instrument.", "entailment", ["contradiction", "entailment"]),
+        ("A man is wearing black.", "entailment", ["entailment", "contradiction"]),
+        ("A man is sleeping.", "contradiction", ["neutral", "neutral"]),
+        ("A man is famous.", "neutral", ["neutral", "neutral"]),
+    ],
+)
+def test_robust_reads_what_the_negation_leaves_standing(hypothesis, label, expected):
+    pair = {"premise": [PREMISE], "hypothesis": [hypothesis], "label": [label]}
+    data = augment(Dataset.from_dict(pair), "robust")
+    rows = [row for row in data if row["premise"] == PREMISE.replace(" is ", " is not ")]
+    assert [data.features["label"].int2str(row["label"]) for row in rows] == expected
+    assert not any(row["rejected"] for row in rows)
+
+
+def test_balancing_keeps_the_smallest_source_whole(built):
+    large = rows_of(load_dataset(str(built), "closure", split="train"), THREE_WAY, EvaluationRows())
+    small, thinned = balanced([large[:55], large])
+    assert len(small) == 55
+    assert len(thinned) == pytest.approx(len(large) / 4, rel=0.6)
+
+
+@pytest.mark.parametrize("labels", [THREE_WAY, TWO_WAY])
+def test_harden_takes_several_sources_and_compares(tina, tiny, built, sample, tmp_path, labels):
+    data = ("--data", built, sample / "ordinary.tsv", "--evaluate-on", sample / "negated.tsv")
+    out = tina("harden", tiny("bert", labels), *data, "--max-steps", 2, "--out", tmp_path / "a").out
+    assert "before" in out
+    card = (tmp_path / "a/README.md").read_text()
+    assert all(text in card for text in ("sample-aug", "ordinary.tsv", "`robust`", "| before |"))
+
+
+def test_the_guard_backs_off_until_ordinary_pairs_hold(tina, tiny, built, tmp_path, monkeypatch):
+    accuracies = iter([0.9, 0.5, 0.8, 0.895])
+    flags = ("harden", tiny(), "--data", built, "--max-steps", 2, "--holdout", 0.3, "--json")
+    tina(*flags, "--blend", 1, "--guard", 1, "--out", tmp_path / "full")
+    monkeypatch.setattr("tina_nli.training.blending._accuracy", lambda *_: next(accuracies))
+    record = tina(*flags, "--blend", 1, "--guard", 0.01, "--out", tmp_path / "safe").json()
+    assert record["training"]["blend"] == 0.49
+    start, full, safe = (
+        load_file(folder / "model.safetensors")
+        for folder in (tiny(), tmp_path / "full", tmp_path / "safe")
+    )
+    expected = {name: start[name].lerp(full[name], 0.49) for name in start}
+    torch.testing.assert_close(safe, expected, atol=1e-7, rtol=0)
+
+
+def test_harden_needs_a_classifier(tina, tiny, built, tmp_path):
+    command = ("harden", tiny("bert", None), "--data", built, "--out", tmp_path / "a")
+    assert "no NLI head" in tina(*command, fails=True).err

@@ -1,0 +1,126 @@
+import csv
+import itertools
+
+import pytest
+import torch
+from hypothesis import given
+from hypothesis import strategies as st
+from tiny_models import ARCHITECTURES
+from transformers import pipeline
+
+from tina_nli import TinaError, tina_loss
+from tina_nli.data.corpora import Source
+from tina_nli.logic.labels import THREE_WAY
+from tina_nli.models.cpu_kernels import FastCpuKernels
+from tina_nli.models.forward import PairLogits
+from tina_nli.models.grouping import length_groups
+from tina_nli.models.loading import load_classifier, load_tokenizer
+
+
+def logits_and_gradients(model, compute):
+    model.zero_grad(set_to_none=False)
+    logits = compute()
+    labels = torch.arange(len(logits))
+    tina_loss(logits, labels % 3, labels % 2 == 0).backward()
+    gradients = {n: w.grad.cpu().clone() for n, w in model.named_parameters() if w.grad is not None}
+    return logits.cpu(), gradients
+
+
+no_gpu = pytest.mark.skipif(not torch.cuda.is_available(), reason="needs a GPU")
+
+
+@pytest.mark.parametrize("device", ["cpu", pytest.param("cuda", marks=no_gpu)])
+@pytest.mark.parametrize("kind", ARCHITECTURES)
+def test_the_fast_route_gives_the_padded_logits_and_gradients(tiny, sample, kind, device):
+    classifier = load_classifier(str(tiny(kind, None)), new_head=THREE_WAY)
+    model = classifier.model.to(device).train()
+    pairs = Source(str(sample / "train.tsv")).load().select(range(0, 120, 5))
+    premises = [premise * (1 + at % 7) for at, premise in enumerate(pairs.premises)]
+    padded = classifier.tokenizer(premises, pairs.hypotheses, padding=True, return_tensors="pt")
+    rows, _ = classifier.encode(premises, pairs.hypotheses)
+    expected = logits_and_gradients(model, lambda: model(**padded.to(device)).logits)
+    for forward in (PairLogits(classifier), PairLogits(classifier, padded=True)):
+        found = logits_and_gradients(model, lambda forward=forward: forward(rows))
+        torch.testing.assert_close(found, expected, atol=2e-5, rtol=1e-4)
+    low_precision = PairLogits(classifier, bf16=True)(rows).cpu()
+    torch.testing.assert_close(low_precision, expected[0], atol=0.15, rtol=0)
+
+
+def test_fast_dropout_has_the_right_rate_scale_and_seed():
+    def draw(seed):
+        torch.manual_seed(seed)
+        with FastCpuKernels():
+            return torch.nn.Dropout(0.1)(torch.ones(200_001))
+
+    assert (draw(0) == 0).float().mean() == pytest.approx(0.1, abs=0.003)
+    assert draw(0).max() == pytest.approx(1 / 0.9)
+    assert draw(0).equal(draw(0))
+    assert not draw(0).equal(draw(1))
+
+
+@given(st.lists(st.integers(1, 60), min_size=1, max_size=7), st.integers(0, 50))
+def test_length_groups_are_the_cheapest_split(lengths, cost):
+    def total(groups):
+        return sum(cost + len(group) * max(group) for group in groups)
+
+    groups = length_groups(lengths, cost)
+    assert sorted(itertools.chain(*groups)) == list(range(len(lengths)))
+    ordered, places = sorted(lengths), range(1, len(lengths))
+    splits = (c for size in range(len(lengths)) for c in itertools.combinations(places, size))
+    best = min(total(ordered[a:b] for a, b in itertools.pairwise([0, *c, None])) for c in splits)
+    assert total([lengths[at] for at in group] for group in groups) == best
+
+
+@pytest.mark.parametrize("kind", ARCHITECTURES)
+def test_a_trained_checkpoint_answers_alike_in_a_plain_pipeline(tina, tiny, built, tmp_path, kind):
+    out, file = tmp_path / "out", tmp_path / "pairs.csv"
+    tina("train", "--model", tiny(kind, None), "--dataset", built, "--max-steps", 2, "--out", out)
+    pairs = [
+        ("A man is not cooking.", "A dog."),
+        ("A </s> [SEP] <sep> <|endoftext|> cat", "It is."),
+    ]
+    with file.open("w", newline="") as stream:
+        csv.writer(stream).writerows([("premise", "hypothesis"), *pairs])
+    ours = tina("predict", out, "--file", file, "--json").json()
+    plain = pipeline("text-classification", str(out), top_k=None, device="cpu")
+    inputs = [{"text": premise, "text_pair": hypothesis} for premise, hypothesis in pairs]
+    for size in (1, 2):
+        for row, answers in zip(ours, plain(inputs, batch_size=size), strict=True):
+            assert all(
+                row[f"p_{a['label']}"] == pytest.approx(a["score"], abs=1e-4) for a in answers
+            )
+    assert {path.suffix for path in out.iterdir()} == {".json", ".md", ".safetensors"}
+    if kind == "gpt2":
+        assert plain.tokenizer("A", "B")["input_ids"].count(plain.tokenizer.eos_token_id) == 2
+
+
+@pytest.mark.parametrize(("kind", "special"), [("bert", "[SEP]"), ("bart", "</s>")])
+def test_special_tokens_in_a_sentence_stay_text(tiny, kind, special):
+    tokenizer = load_tokenizer(str(tiny(kind, None)))
+    assert tokenizer(f"a {special} b")["input_ids"].count(tokenizer.sep_token_id) == 1
+
+
+def test_labels_are_known_by_name(tiny):
+    unnamed = str(tiny("bert", ("LABEL_0", "LABEL_1", "LABEL_2")))
+    with pytest.raises(TinaError, match="--model-labels"):
+        load_classifier(unnamed, new_head=THREE_WAY)
+    assert load_classifier(unnamed, order=THREE_WAY[::-1]).labels == THREE_WAY[::-1]
+    with pytest.raises(TinaError, match="Drop --model-labels"):
+        load_classifier(str(tiny()), order=THREE_WAY)
+    with pytest.raises(TinaError, match="no NLI head"):
+        load_classifier(str(tiny("bert", None)))
+    with pytest.raises(TinaError, match="did not load"):
+        load_classifier("nobody/nothing")
+
+
+def test_half_precision_checkpoints_load_as_float32(tiny, tmp_path):
+    classifier = load_classifier(str(tiny()))
+    classifier.model.half().save_pretrained(tmp_path)
+    classifier.tokenizer.save_pretrained(tmp_path)
+    assert load_classifier(str(tmp_path)).model.dtype == torch.float32
+
+
+def test_predict_counts_cut_pairs_and_writes_no_formula(tina, tiny):
+    result = tina("predict", tiny(), "=SUM(A1)", "dog " * 900)
+    assert "1 pairs were cut to 510 tokens" in result.err
+    assert result.out.splitlines()[1].startswith("'=SUM(A1),dog")
