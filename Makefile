@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 READY := .venv/.ready
 
-.PHONY: demo test lint install
+.PHONY: demo test lint install release
 
 demo: $(READY)
 	$(BIN)/tina demo
@@ -17,6 +17,10 @@ lint: $(READY)
 	$(BIN)/lint-imports
 
 install: $(READY)
+
+# Without TINA_DATA_DIR, so that the whole corpora are used and not local subsets.
+release: $(READY)
+	env -u TINA_DATA_DIR $(BIN)/python training/release.py $(NAMESPACE) $(if $(PUBLIC),--public)
 
 $(READY): pyproject.toml constraints.txt
 	$(PYTHON) -m venv .venv

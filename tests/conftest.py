@@ -96,3 +96,22 @@ def built(tmp_path_factory, sample):
     out = tmp_path_factory.mktemp("built") / "sample-aug"
     build(Source(str(sample / "train.tsv")), out)
     return out
+
+
+@pytest.fixture
+def stop_at(monkeypatch):
+    """Make the next run stop, once, as Ctrl-C would."""
+    from tina_nli.training.loop import Trainer
+
+    def arm(step):
+        original = Trainer.step
+
+        def interrupted(self, *arguments):
+            if self.progress.step == step:
+                monkeypatch.setattr(Trainer, "step", original)
+                raise KeyboardInterrupt
+            return original(self, *arguments)
+
+        monkeypatch.setattr(Trainer, "step", interrupted)
+
+    return arm

@@ -84,6 +84,14 @@ def test_ways_of_saving(tmp_path):
     assert rows_of(tmp_path / "b.tsv") == rows_of(tmp_path / "c.tsv.gz") == ROWS
 
 
+def test_a_sentence_that_excel_took_for_a_formula_stays_text(tmp_path):
+    book = Workbook()
+    for row in (HEADER, ["=A is B", "b", "neutral"]):
+        book.active.append(row)
+    book.save(tmp_path / "a.xlsx")
+    assert rows_of(tmp_path / "a.xlsx") == [["=A is B", "b", "neutral"]]
+
+
 def test_a_stray_quote_swallows_no_rows(tmp_path):
     rows = [['"He left', "x", "neutral"], ["y", 'and then"', "neutral"]]
     (tmp_path / "a.tsv").write_text("".join("\t".join(row) + "\n" for row in [HEADER, *rows]))
@@ -127,6 +135,7 @@ def test_integer_labels_need_names(tmp_path):
         ("a.csv", b'premise,hypothesis,label\n"a,b,neutral\nc,d,neutral\n', "quote mark"),
         ("a.csv", b"t,h,label\na,b,neutral\nc,d,not_entailment\n", "mixes two-way"),
         ("a.csv", b"premise,hypothesis,label\n", "no usable pair"),
+        ("a.jsonl", b"", "no usable pair"),
         ("a.jsonl", b'{"premise": "a",\n', "line 1"),
         ("a.parquet", b"junk", "Parquet"),
         ("a.xlsx", b"junk", "Excel"),
@@ -134,7 +143,7 @@ def test_integer_labels_need_names(tmp_path):
         ("a.pdf", b"junk", "no format that tina reads"),
         ("a.csv", b"x" * 1_000_001, "one row per line"),
     ],
-    ids=range(14),
+    ids=range(15),
 )
 def test_faults_name_their_cause(tmp_path, name, content, message):
     (tmp_path / name).write_bytes(content)

@@ -30,6 +30,15 @@ def free_port():
         return server.getsockname()[1]
 
 
+def assert_same_weights(*folders):
+    first, second = (load_file(folder / "model.safetensors") for folder in folders)
+    # A key's bias has no true gradient, so Adam follows rounding noise there.
+    names = [name for name in first if not name.endswith("key.bias")]
+    torch.testing.assert_close(
+        [first[n] for n in names], [second[n] for n in names], atol=2e-5, rtol=0
+    )
+
+
 def test_two_ranks_with_accumulation_match_one(tiny, sample, tmp_path):
     rows = (sample / "negated.tsv").read_text().splitlines(keepends=True)[:12]
     (tmp_path / "eleven.tsv").write_text("".join(rows))
@@ -44,28 +53,26 @@ def test_two_ranks_with_accumulation_match_one(tiny, sample, tmp_path):
     records = [json.loads(run.stdout) for run in (one, two)]
     assert [record["results"]["eleven.tsv"]["rows"] for record in records] == [11, 11]
     assert records[0]["training"]["steps"] == records[1]["training"]["steps"] == 16
-    start, first, second = (
-        load_file(folder / "model.safetensors")
-        for folder in (tiny(), tmp_path / "one", tmp_path / "two")
-    )
-    assert (first["classifier.dense.weight"] - start["classifier.dense.weight"]).abs().max() > 1e-3
-    # A key's bias has no true gradient, so Adam follows rounding noise there.
-    names = [name for name in first if not name.endswith("key.bias")]
-    torch.testing.assert_close(
-        [first[n] for n in names], [second[n] for n in names], atol=2e-5, rtol=0
-    )
+    assert_same_weights(tmp_path / "one", tmp_path / "two")
+    with pytest.raises(AssertionError):
+        assert_same_weights(tmp_path / "one", tiny())
 
 
-def test_two_ranks_score_held_out_rows_once_and_resume(tina, tiny, built, tmp_path, monkeypatch):
-    flags = ["--model", tiny(), "--dataset", built, "--max-steps", 4, "--holdout", 0.2, "--json"]
-    flags += ["--batch-size", 7, "--precision", "fp32", "--save-every", 2]
+@pytest.mark.parametrize("script", ["train.py", "../tests/sharded_on_cpu.py"])
+def test_two_ranks_score_held_out_rows_once_and_resume(
+    tina, tiny, built, tmp_path, stop_at, script
+):
+    flags = ["--model", tiny(), "--dataset", built, "--max-steps", 6, "--holdout", 0.2, "--json"]
+    flags += ["--batch-size", 7, "--precision", "fp32", "--save-every", 2, "--learning-rate", 1e-3]
     expected = tina("train", *flags, "--out", tmp_path / "one").json()["training"]
-    monkeypatch.setattr("tina_nli.jobs.train.model_card", lambda record: sys.exit())
-    with pytest.raises(SystemExit):
-        tina("train", *flags, "--out", tmp_path / "two")
+    stop_at(3)
+    tina("train", *flags, "--out", tmp_path / "two", fails=True)
     ranks = ["--config_file", "accelerate/cpu-2.yaml", "--main_process_port", free_port()]
-    two = launch(*ranks, "train.py", *flags, "--resume", "--out", tmp_path / "two")
-    assert "Resuming from step 2" in two.stderr, two.stderr
+    two = launch(*ranks, script, *flags, "--resume", "--out", tmp_path / "two")
+    assert two.returncode == 0, two.stderr[-6000:]
+    assert "Resuming from step 2" in two.stderr
+    assert ("sharding RobertaLayer" in two.stderr) == ("sharded" in script)
+    assert_same_weights(tmp_path / "one", tmp_path / "two")
     assert (
         json.loads(two.stdout)["training"]["holdout_accuracies"] == expected["holdout_accuracies"]
     )

@@ -1,4 +1,6 @@
+import runpy
 import shutil
+from pathlib import Path
 
 import pytest
 from conftest import TOKEN
@@ -80,3 +82,20 @@ def test_hub_faults_give_the_fix_and_a_retry_works(
 def test_wrong_folder_or_name(tina, built, tmp_path):
     assert "no tina.json" in tina("publish", tmp_path, "me/x", fails=True).err
     assert "OWNER/NAME" in tina("publish", built, "a/b/c", fails=True).err
+
+
+def test_a_release_goes_on_after_a_failure(hub, tiny, real_data, tmp_path):
+    release = runpy.run_path(str(Path(__file__).parent.parent / "training/release.py"))["main"]
+    flags = ["lab", "--corpora", "rte", "--model", tiny(), "--out", tmp_path, "--cards", tmp_path]
+    flags += ["--max-steps", 1, "--max-length", 32, "--freeze-layers", 0]
+    hub.faults["lab/nli-MiniLM2-L6-H768-tina/commit"] = 500
+    with pytest.raises(SystemExit):
+        release(list(map(str, flags)))
+    first = (tmp_path / "nli-MiniLM2-L6-H768-tina/tina.json").read_bytes()
+    hub.faults.clear()
+    release(list(map(str, flags)))
+    repos = {name: repo for (_, name), repo in hub.repos.items() if name.startswith("lab/")}
+    assert len(repos) == 3
+    assert all(repo.private and "README.md" in repo.files for repo in repos.values())
+    assert repos["lab/nli-MiniLM2-L6-H768-tina"].files["tina.json"] == first
+    assert "RTE-Neg" in (tmp_path / "roberta-large-mnli-tina.md").read_text()

@@ -31,24 +31,6 @@ def train(tina, tiny, built):
     return run
 
 
-@pytest.fixture
-def stop_at(monkeypatch):
-    """Make the next run stop, once, as Ctrl-C would."""
-
-    def arm(step):
-        original = Trainer.step
-
-        def interrupted(self, *arguments):
-            if self.progress.step == step:
-                monkeypatch.setattr(Trainer, "step", original)
-                raise KeyboardInterrupt
-            return original(self, *arguments)
-
-        monkeypatch.setattr(Trainer, "step", interrupted)
-
-    return arm
-
-
 def test_loss_is_the_papers():
     logits = torch.tensor([[1.0, 0.0, -2.0], [0.5, 2.0, 0.0]])
     chances = logits.softmax(-1)

@@ -54,7 +54,7 @@ class Pairs:
 def pairs_of(table: Table, order: Sequence[str] | None = None, labelled: bool = True) -> Pairs:
     """Clean a table. `order` names its integer labels."""
     columns, source = table.columns, table.source
-    if labelled and "label" not in columns and columns["premise"]:
+    if labelled and "label" not in columns:
         raise TinaError(f"{source} has no column named label or gold_label. Add or rename one.")
     names = _label_names(table, order) if labelled else None
     meanings: dict[str, str | None] = {}

@@ -74,6 +74,7 @@ def _workbook_rows(path: Path) -> Iterator[Sequence[Any]]:
         with zipfile.ZipFile(path) as archive:
             check_size(sum(member.file_size for member in archive.infolist()), path)
         book = load_workbook(path, read_only=True, data_only=True)
+        as_typed = load_workbook(path, read_only=True)
     except (OSError, KeyError, zipfile.BadZipFile) as error:
         raise TinaError(f"{path} could not be read as an Excel workbook: {error}") from error
     try:
@@ -87,9 +88,16 @@ def _workbook_rows(path: Path) -> Iterator[Sequence[Any]]:
         if len(sheets) > 1:
             titles = ", ".join(sheet.title for sheet in sheets)
             raise TinaError(f"{path} has pairs on several sheets ({titles}). Save each on its own.")
-        yield from (sheets or book.worksheets)[0].iter_rows(values_only=True)
+        chosen = (sheets or book.worksheets)[0]
+        typed = as_typed[chosen.title]
+        typed.reset_dimensions()
+        # A sentence that starts with "=" is stored as a formula that has no value.
+        for values, texts in zip(chosen.values, typed.values, strict=True):
+            pairs = zip(values, texts, strict=True)
+            yield [text if value in (None, "#NAME?") else value for value, text in pairs]
     finally:
         book.close()
+        as_typed.close()
 
 
 def _json(lines: list[str], source: str) -> Table:
@@ -117,7 +125,7 @@ def _json(lines: list[str], source: str) -> Table:
             for role, cells in columns.items():
                 cells.append(record.get(keys_by_shape[shape].get(role)))
             count += 1
-    return Table(source, columns or {"premise": [], "hypothesis": []})
+    return Table(source, columns or {"premise": [], "hypothesis": [], "label": []})
 
 
 def _from_rows(rows: Iterable[Sequence[Any]], source: str, ragged: bool = False) -> Table:

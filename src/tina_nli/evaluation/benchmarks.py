@@ -41,7 +41,7 @@ def load_benchmarks(
     names: Iterable[str], labels: Sequence[str] | None = None, encoding: str | None = None
 ) -> list[Benchmark]:
     """Each source's evaluation split. A built dataset brings its Neg split too."""
-    benchmarks = []
+    benchmarks: list[Benchmark] = []
     for name in dict.fromkeys(names):
         source = Source(name, labels, encoding)
         found = [benchmark_of(source, source.evaluation_split)]

@@ -69,7 +69,7 @@ def train(
         for tracker in accelerator.trackers:
             tracker.finish()
     is_main = accelerator.is_main_process
-    record = {
+    record: dict[str, Any] = {
         "kind": "model",
         "name": out.resolve().name,
         "tina_version": __version__,
