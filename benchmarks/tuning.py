@@ -7,7 +7,6 @@ Usage: python benchmarks/tuning.py [SETTING=VALUE…]     (over the harden recip
 """
 
 import json
-import re
 import sys
 from pathlib import Path
 
@@ -23,9 +22,7 @@ from tina_nli.training.blending import blend_in
 from tina_nli.training.config import make_config
 from tina_nli.training.launch import start_accelerator
 from tina_nli.training.loop import Trainer
-from tina_nli.training.rows import balanced, join, rows_of
-
-NEGATION = re.compile(r"\b(not|no|never|nothing|none|nobody)\b|n't")
+from tina_nli.training.rows import mix, rows_of
 
 
 def held_out_set(name, rows, labels, most):
@@ -47,16 +44,15 @@ def main():
         Benchmark(each.name, each.title, each.pairs.select(each.groups["parts"]["tuning"]))
         for each in load_benchmarks(["snli-neg", "mnli-neg", "rte-neg"])
     ]
-    for name, part in zip(names[:2], parts, strict=False):
+    for name, part in zip(("snli", "mnli"), parts, strict=False):
         held = part.hold_out(config.holdout)[1]
         held = held[held.original]
         sets.append(held_out_set(name, held, classifier.labels, 800))
-    negated = held[np.array([bool(NEGATION.search(text)) for text in held.texts()[0]])]
-    sets.append(held_out_set("negated", negated, classifier.labels, 400))
+    sets.append(held_out_set("negated", held.naturally_negated(), classifier.labels, 400))
 
     weights = dict(classifier.model.state_dict())
     if any(blends):
-        rows = join(balanced(parts) if config.balance else parts).hold_out(config.holdout)[0]
+        rows = mix(parts, config)[0]
         weights = Trainer(classifier, config, start_accelerator(config, Path())).fit(rows)
     for blend in blends:
         model = load_classifier(config.model)

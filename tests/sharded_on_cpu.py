@@ -1,4 +1,4 @@
-"""`tina train` with real FSDP sharding on CPU ranks, which Accelerate itself offers only on GPUs."""
+"""`tina train` with real FSDP sharding on CPU ranks. Accelerate offers it only on GPUs."""
 
 import sys
 from functools import partial

@@ -1,6 +1,5 @@
 """The audit as one self-contained HTML page."""
 
-import re
 from typing import Any
 
 import jinja2
@@ -8,10 +7,7 @@ from markupsafe import Markup, escape
 
 from tina_nli.evaluation.benchmarks import PATTERNS
 from tina_nli.evaluation.summary import GROUPS, PART_TITLES, percent
-
-_NEGATION = re.compile(
-    r"(\b(?:not|no|never|nothing|nobody|none|nowhere|neither|nor|cannot|without)\b|n['’]t\b)", re.I
-)
+from tina_nli.negation.cues import CUE
 
 
 def audit_page(figures: dict[str, Any]) -> str:
@@ -30,7 +26,7 @@ def audit_page(figures: dict[str, Any]) -> str:
 
 
 def _marked(text: str) -> Markup:
-    pieces = _NEGATION.split(text)
+    pieces = CUE.split(text)
     return Markup().join(
         Markup("<mark>{}</mark>").format(piece) if at % 2 else escape(piece)
         for at, piece in enumerate(pieces)

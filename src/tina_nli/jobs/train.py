@@ -23,7 +23,7 @@ from tina_nli.training.blending import blend_in
 from tina_nli.training.config import TrainConfig
 from tina_nli.training.launch import start_accelerator
 from tina_nli.training.loop import Trainer
-from tina_nli.training.rows import Rows, balanced, join, rows_of
+from tina_nli.training.rows import Rows, mix, rows_of
 from tina_nli.training.state import Progress, read_progress
 
 logger = logging.getLogger(__name__)
@@ -50,9 +50,7 @@ def train(
     held_back = [*benchmarks, *(each for source in sources for each in source.benchmarks)]
     evaluation_rows = EvaluationRows(benchmark.pairs for benchmark in held_back)
     parts = [rows_of(source.dataset, classifier.labels, evaluation_rows) for source in sources]
-    if config.balance and any(parts):
-        parts = balanced(parts)
-    rows, held_out = join(parts).hold_out(config.holdout)
+    rows, held_out = mix(parts, config)
     if not rows or (config.holdout and not held_out and config.guard is None):
         raise TinaError(
             f"{config.dataset} leaves {len(rows)} rows to train on and {len(held_out)} held out, "

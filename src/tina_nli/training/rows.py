@@ -14,6 +14,8 @@ from numpy.typing import NDArray
 from tina_nli.data.decontamination import EvaluationRows, pair_keys, sentence_keys
 from tina_nli.logic.derivation import ORIGINAL
 from tina_nli.logic.labels import Target, label_named, restate
+from tina_nli.negation.cues import CUE
+from tina_nli.training.config import TrainConfig
 
 
 @dataclass
@@ -51,6 +53,11 @@ class Rows:
         """Split by source premise, the same way whatever the seed."""
         held = (self.premise_keys % 10_000) < share * 10_000
         return self[~held], self[held]
+
+    def naturally_negated(self) -> "Rows":
+        """The original rows whose premise has a negation of its own."""
+        originals = self[self.original]
+        return originals[np.array([bool(CUE.search(text)) for text in originals.texts()[0]], bool)]
 
     def digest(self) -> str:
         checksum = 0
@@ -97,6 +104,16 @@ def rows_of(dataset: Any, scheme: Sequence[str], evaluation: EvaluationRows) -> 
     return rows[(rows.labels >= 0) & (cell[0] >= 0) & ~leaks]
 
 
+def mix(parts: Sequence[Rows], config: TrainConfig) -> tuple[Rows, Rows]:
+    """Several sources' rows as those to train on, and those held out."""
+    rows = _join(balanced(parts) if config.balance and any(parts) else parts)
+    rows, held_out = rows.hold_out(config.holdout)
+    if config.replay:
+        repeats = np.isin(rows.places, rows.naturally_negated().places) * config.replay
+        rows = rows[np.repeat(np.arange(len(rows)), 1 + repeats)]
+    return rows, held_out
+
+
 def balanced(parts: Sequence[Rows]) -> list[Rows]:
     """Thin each part to the geometric mean of its size and the smallest part's."""
     smallest = min(len(part) for part in parts if len(part))
@@ -107,7 +124,7 @@ def balanced(parts: Sequence[Rows]) -> list[Rows]:
     ]
 
 
-def join(parts: Sequence[Rows]) -> Rows:
+def _join(parts: Sequence[Rows]) -> Rows:
     offsets = np.cumsum([0, *(len(part.sentences) for part in parts)])
     moved = [
         replace(part, places=part.places + at) for part, at in zip(parts, offsets, strict=False)
