@@ -39,7 +39,7 @@ def write_pairs(path, count):
 
 
 def main():
-    for count in map(int, sys.argv[1:] or (450, 45_000, 450_000, 550_000)):
+    for count in map(int, sys.argv[1:] or (450, 45_000, 550_000)):
         with TemporaryDirectory() as scratch:
             source, out = Path(scratch, "pairs.jsonl"), Path(scratch, "out")
             write_pairs(source, count)

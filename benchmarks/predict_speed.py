@@ -47,7 +47,7 @@ def main():
         ratio = round(seconds["pipeline"] / seconds["ours"], 1)
         print(json.dumps({"corpus": corpus, "per_second": rates, "ratio": ratio}), flush=True)
     with TemporaryDirectory() as scratch:
-        for count in (10, 2000):
+        for count in (10, 1500):
             file = Path(scratch, "pairs.json")
             file.write_text(json.dumps(sample_of("snli", count)[1]))
             figures = {

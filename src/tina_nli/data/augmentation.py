@@ -18,7 +18,7 @@ from tina_nli.data.pairs import Pairs, pairs_of
 from tina_nli.data.readings import Scope, reading_of
 from tina_nli.data.tables import table_of
 from tina_nli.logic.definition import Statement
-from tina_nli.logic.derivation import DEFAULT_RULES, ORIGINAL, Rule, rule_set
+from tina_nli.logic.derivation import ORIGINAL, Rule, rule_set
 from tina_nli.logic.labels import Target
 from tina_nli.logic.robust import Reading
 from tina_nli.names import public_name
@@ -178,7 +178,7 @@ def _block(*columns: Any) -> NDArray:
 
 def augment(
     dataset: Dataset,
-    rules: str = DEFAULT_RULES,
+    rules: str = "closure",
     lang: str = "en",
     *,
     parser: str = "spacy",

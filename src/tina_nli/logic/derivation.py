@@ -27,7 +27,7 @@ _TABLE = {
 _INITIALS = {"E": ENTAILMENT, "N": NEUTRAL, "C": CONTRADICTION}
 
 RULE_SETS = ("robust", "closure", "tina", "tina-minus")
-DEFAULT_RULES = "closure"
+DEFAULT_RULES = "robust"
 NO_RULES = "none"
 ORIGINAL = "original"
 

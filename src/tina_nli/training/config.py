@@ -55,7 +55,6 @@ class TrainConfig:
         None, "most accuracy that held-out original rows may lose; lowers the blend", ge=0, le=1
     )
     balance: bool = _setting(False, "thin large datasets, so shares go by the root of their sizes")
-    replay: int = _setting(0, "extra copies of original rows whose premise is negated", ge=0)
     holdout: float = _setting(
         0.0, "share of source premises held out to choose the best epoch", ge=0, lt=1
     )

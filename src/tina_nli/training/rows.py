@@ -107,11 +107,7 @@ def rows_of(dataset: Any, scheme: Sequence[str], evaluation: EvaluationRows) -> 
 def mix(parts: Sequence[Rows], config: TrainConfig) -> tuple[Rows, Rows]:
     """Several sources' rows as those to train on, and those held out."""
     rows = _join(balanced(parts) if config.balance and any(parts) else parts)
-    rows, held_out = rows.hold_out(config.holdout)
-    if config.replay:
-        repeats = np.isin(rows.places, rows.naturally_negated().places) * config.replay
-        rows = rows[np.repeat(np.arange(len(rows)), 1 + repeats)]
-    return rows, held_out
+    return rows.hold_out(config.holdout)
 
 
 def balanced(parts: Sequence[Rows]) -> list[Rows]:
