@@ -26,6 +26,7 @@ $(READY): pyproject.toml constraints.txt
 	$(PYTHON) -m venv .venv
 	$(BIN)/pip install --quiet --constraint constraints.txt --editable ".[dev]"
 	$(MAKE) parser-en_core_web_sm
+	$(MAKE) parser-pt_core_news_md
 	touch $@
 
 # With --no-deps, conda-forge's package unpacks to a folder that Python can import as it is.

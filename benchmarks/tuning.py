@@ -12,17 +12,20 @@ from pathlib import Path
 
 import numpy as np
 
-from tina_nli.data.decontamination import EvaluationRows
+from tina_nli.data.corpora import Source
 from tina_nli.data.pairs import Pairs
 from tina_nli.evaluation.benchmarks import Benchmark, evaluate, load_benchmarks
 from tina_nli.jobs.training_data import training_data
+from tina_nli.jobs.training_rows import training_rows
+from tina_nli.logic.labels import ENTAILMENT, NOT_ENTAILMENT, TWO_WAY
+from tina_nli.models.cpu_kernels import has_native_bf16
 from tina_nli.models.loading import load_classifier
-from tina_nli.models.prediction import ClassifierPredictor
+from tina_nli.models.prediction import ClassifierPredictor, best_device
 from tina_nli.training.blending import blend_in
 from tina_nli.training.config import make_config
 from tina_nli.training.launch import start_accelerator
 from tina_nli.training.loop import Trainer
-from tina_nli.training.rows import mix, rows_of
+from tina_nli.training.rows import mix
 
 
 def held_out_set(name, rows, labels, most):
@@ -36,10 +39,8 @@ def main():
     config = make_config("harden", **settings)
     classifier = load_classifier(config.model)
     names = config.dataset.split(",")
-    parts = [
-        rows_of(training_data(name, config.rules).dataset, classifier.labels, EvaluationRows())
-        for name in names
-    ]
+    sources = [training_data(Source(name), config.rules) for name in names]
+    parts = training_rows(sources, classifier.labels)
     sets = [
         Benchmark(each.name, each.title, each.pairs.select(each.groups["parts"]["tuning"]))
         for each in load_benchmarks(["snli-neg", "mnli-neg", "rte-neg"])
@@ -50,6 +51,15 @@ def main():
         sets.append(held_out_set(name, held, classifier.labels, 800))
     sets.append(held_out_set("negated", held.naturally_negated(), classifier.labels, 400))
 
+    unseen = {
+        name: part.hold_out(config.holdout)[1][:600]
+        for name, source, part in zip(names, sources, parts, strict=True)
+        if source.teaches_monotonicity
+    }
+    for name, rows in unseen.items():
+        labels = [NOT_ENTAILMENT if rejected else ENTAILMENT for rejected in rows.rejected]
+        sets.append(Benchmark(name, name, Pairs(*rows.texts(), labels, TWO_WAY)))
+
     weights = dict(classifier.model.state_dict())
     if any(blends):
         rows = mix(parts, config)[0]
@@ -57,7 +67,7 @@ def main():
     for blend in blends:
         model = load_classifier(config.model)
         blend_in(model, weights, blend, held[:0], None)
-        results = evaluate(ClassifierPredictor(model, bf16=True), sets)
+        results = evaluate(ClassifierPredictor(model, has_native_bf16(best_device())), sets)
         figures = {name: round(100 * result["accuracy"], 1) for name, result in results.items()}
         figures["rte-neg F1"] = round(100 * results["rte-neg"]["macro_f1"], 1)
         print(json.dumps({**settings, "blend": blend, **figures}), flush=True)

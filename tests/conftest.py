@@ -115,3 +115,42 @@ def stop_at(monkeypatch):
         monkeypatch.setattr(Trainer, "step", interrupted)
 
     return arm
+
+
+@pytest.fixture(scope="session")
+def assin_file(tmp_path_factory):
+    """Thirty made-up pairs in ASSIN's format."""
+    things = [
+        "carro",
+        "livro",
+        "barco",
+        "quadro",
+        "relógio",
+        "piano",
+        "casaco",
+        "tapete",
+        "bolo",
+        "jornal",
+    ]
+    kinds = {
+        "None": "A loja do centro fechou em {year}.",
+        "Entailment": "O Rui comprou um {thing}.",
+        "Paraphrase": "Em {year}, o Rui comprou um {thing} novo em Braga.",
+    }
+    pair = '<pair entailment="{label}"><t>O Rui comprou um {thing} novo em Braga em {year}.</t>'
+    pairs = (
+        f"{pair}<h>{hypothesis}</h></pair>".format(label=label, thing=thing, year=year)
+        for year, thing in enumerate(things, 2001)
+        for label, hypothesis in kinds.items()
+    )
+    path = tmp_path_factory.mktemp("assin") / "pairs.xml"
+    path.write_text(f"<entailment-corpus>{''.join(pairs)}</entailment-corpus>", "utf-8")
+    return path
+
+
+@pytest.fixture
+def page():
+    from playwright.sync_api import sync_playwright
+
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=shutil.which("chromium")).new_page()

@@ -6,11 +6,11 @@ import pytest
 from scipy.stats import binomtest
 
 from tina_nli import negate
+from tina_nli.data.answers import Predictions
 from tina_nli.data.pairs import Pairs
 from tina_nli.evaluation.comparison import paired_test
 from tina_nli.evaluation.consistency import consistency
 from tina_nli.logic.labels import THREE_WAY, TWO_WAY
-from tina_nli.models.prediction import Predictions
 
 HOSTILE = "The <script>document.title='x'</script><img src=x> dog is not here."
 
@@ -67,25 +67,21 @@ def test_figures_and_gate(audit, tina, tiny, sample, tmp_path):
 
 
 @pytest.mark.skipif(not (shutil.which("chromium") or os.environ.get("CI")), reason="needs Chromium")
-def test_the_page_in_a_browser(audit, tmp_path):
-    from playwright.sync_api import sync_playwright
-
+def test_the_page_in_a_browser(audit, page, tmp_path):
     audit()
-    with sync_playwright() as playwright:
-        page = playwright.chromium.launch(executable_path=shutil.which("chromium")).new_page()
-        events = []
-        page.on("pageerror", events.append)
-        page.on("request", lambda request: events.append(request.url))
-        page.goto(address := (tmp_path / "audit/index.html").as_uri())
-        assert events == [address]
-        assert page.title() == "Negation audit"
-        assert page.locator("img, i").count() == 0
-        shown = page.locator("#errors li:visible")
-        everything = shown.count()
-        page.get_by_label("Every model").select_option("roberta")
-        page.get_by_label("Search the sentences").fill("<SCRIPT>")
-        assert everything > shown.count() == 2
-        assert HOSTILE in shown.first.inner_text()
-        assert shown.first.locator("mark").all_inner_texts() == ["not"]
-        page.set_viewport_size({"width": 360, "height": 700})
-        assert page.evaluate("document.documentElement.scrollWidth") <= 360
+    events = []
+    page.on("pageerror", events.append)
+    page.on("request", lambda request: events.append(request.url))
+    page.goto(address := (tmp_path / "audit/index.html").as_uri())
+    assert events == [address]
+    assert page.title() == "Negation audit"
+    assert page.locator("img, i").count() == 0
+    shown = page.locator("#errors li:visible")
+    everything = shown.count()
+    page.get_by_label("Every model").select_option("roberta")
+    page.get_by_label("Search the sentences").fill("<SCRIPT>")
+    assert everything > shown.count() == 2
+    assert HOSTILE in shown.first.inner_text()
+    assert shown.first.locator("mark").all_inner_texts() == ["not"]
+    page.set_viewport_size({"width": 360, "height": 700})
+    assert page.evaluate("document.documentElement.scrollWidth") <= 360

@@ -27,6 +27,9 @@ def test_every_package_ships():
     listed = tomllib.loads((ROOT / "pyproject.toml").read_text())["tool"]["setuptools"]["packages"]
     folders = (path.parent.relative_to(ROOT / "src") for path in ROOT.glob("src/**/__init__.py"))
     assert {".".join(folder.parts) for folder in folders} <= set(listed)
+    kinds = {path.suffix for path in ROOT.glob("src/tina_nli/**/*.*")} - {".py", ".pyc", ".typed"}
+    shipped = tomllib.loads((ROOT / "pyproject.toml").read_text())["tool"]["setuptools"]
+    assert {f"*{kind}" for kind in kinds} <= set(shipped["package-data"]["*"])
 
 
 def test_demo(tina, tiny, sample):

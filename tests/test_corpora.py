@@ -11,8 +11,9 @@ from loopback_hub import Repo
 
 from tina_nli import TinaError, load_corpus
 from tina_nli.data import decontamination
-from tina_nli.data.catalogue import CATALOGUE, PinnedFile
+from tina_nli.data.catalogue import CATALOGUE
 from tina_nli.data.downloads import pinned_file
+from tina_nli.data.origins import PinnedFile, _pins
 
 THREE = ["entailment", "neutral", "contradiction"]
 # As the datasets' own cards give them: config, splits, text columns and label order.
@@ -57,7 +58,7 @@ def test_corpora_come_from_their_hub_datasets(hub, name):
 
 def test_pinned_files_are_checked_then_cached(hub, monkeypatch):
     content = 'index\tText\tHypothesis\tgold_label\r\n0\t"Café\tNo.\tneutral\r\n'.encode("cp1252")
-    split = CATALOGUE["snli-neg"].splits["test"]
+    [split] = CATALOGUE["snli-neg"].splits["test"]
     path = f"/{split.remote.repository}/{split.remote.commit}/{split.remote.path}"
     with pytest.raises(TinaError, match="could not be fetched"):
         load_corpus("snli-neg")
@@ -65,7 +66,7 @@ def test_pinned_files_are_checked_then_cached(hub, monkeypatch):
     with pytest.raises(TinaError, match="SHA-256"):
         load_corpus("snli-neg")
     pinned = replace(split.remote, sha256=hashlib.sha256(content).hexdigest())
-    monkeypatch.setitem(CATALOGUE["snli-neg"].splits, "test", replace(split, remote=pinned))
+    monkeypatch.setitem(CATALOGUE["snli-neg"].splits, "test", [replace(split, remote=pinned)])
     assert load_corpus("snli", "neg")[0]["premise"] == '"Café'
     del hub.plain_files[path]
     assert pinned_file(pinned).read_bytes() == content
@@ -109,10 +110,8 @@ def test_real_sizes(real_data, name, split, rows):
 def test_pins_match_the_sources_list(real_data):
     with (real_data / "sources.tsv").open() as file:
         sources = {row[0]: PinnedFile(*row[1:]) for row in csv.reader(file, delimiter="\t")}
-    splits = [split for corpus in CATALOGUE.values() for split in corpus.splits.values()]
-    pinned = [split for split in splits if isinstance(split.remote, PinnedFile)]
-    assert pinned
-    assert all(split.remote == sources[split.local_path] for split in pinned)
+    assert _pins()
+    assert all(PinnedFile(*origin) == sources[name] for name, origin in _pins().items())
 
 
 def test_bundled_fingerprints_are_current(real_data):

@@ -4,12 +4,13 @@ from hypothesis import strategies as st
 from scipy.stats import binomtest
 from sklearn.metrics import f1_score
 
+from tina_nli.data.answers import Predictions
 from tina_nli.data.corpora import Source
 from tina_nli.data.pairs import Pairs
 from tina_nli.evaluation.benchmarks import Benchmark, load_benchmarks, result_of
 from tina_nli.evaluation.scores import score
 from tina_nli.logic.labels import THREE_WAY, TWO_WAY
-from tina_nli.models.prediction import Predictions, load_predictor
+from tina_nli.models.prediction import load_predictor
 
 E, N, C = THREE_WAY
 

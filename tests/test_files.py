@@ -1,6 +1,7 @@
 import csv
 import gzip
 import json
+from xml.etree import ElementTree
 
 import pytest
 from datasets import ClassLabel, Dataset
@@ -36,6 +37,14 @@ def write(path, rows, **dialect):
             delimiter = "\t" if path.suffix == ".tsv" else ","
             csv.writer(file, **{"delimiter": delimiter, **dialect}).writerows(rows)
         return path
+    if path.suffix == ".xml":
+        root = ElementTree.Element("entailment-corpus")
+        for premise, hypothesis, label in rows[1:]:
+            pair = ElementTree.SubElement(root, "pair", entailment=label)
+            ElementTree.SubElement(pair, "t").text = premise
+            ElementTree.SubElement(pair, "h").text = hypothesis
+        ElementTree.ElementTree(root).write(path, "utf-8")
+        return path
     records = [dict(zip(rows[0], row, strict=True)) for row in rows[1:]]
     if path.suffix == ".parquet":
         Dataset.from_list(records).to_parquet(path)
@@ -51,7 +60,7 @@ sentence = st.text(
 sentence = sentence.map(lambda text: f"a{text}z")
 
 
-@pytest.mark.parametrize("suffix", [".csv", ".tsv", ".jsonl", ".json", ".parquet", ".xlsx"])
+@pytest.mark.parametrize("suffix", [".csv", ".tsv", ".jsonl", ".json", ".parquet", ".xlsx", ".xml"])
 @settings(max_examples=25)
 @given(
     st.lists(st.tuples(sentence, sentence, st.just("neutral")).map(list), min_size=1, max_size=4)
@@ -140,10 +149,11 @@ def test_integer_labels_need_names(tmp_path):
         ("a.parquet", b"junk", "Parquet"),
         ("a.xlsx", b"junk", "Excel"),
         ("a.tsv.gz", b"junk", "could not be read"),
+        ("a.xml", b"<c><pair><t>a & b</t></pair></c>", "not well-formed"),
         ("a.pdf", b"junk", "no format that tina reads"),
         ("a.csv", b"x" * 1_000_001, "one row per line"),
     ],
-    ids=range(15),
+    ids=range(16),
 )
 def test_faults_name_their_cause(tmp_path, name, content, message):
     (tmp_path / name).write_bytes(content)

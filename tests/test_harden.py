@@ -16,6 +16,8 @@ PREMISE = "A man in a black apron is playing a banjo."
     [
         ("A man is playing an instrument.", "entailment", ["contradiction", "entailment"]),
         ("A man is wearing black.", "entailment", ["entailment", "contradiction"]),
+        ("A man in a black apron is playing.", "entailment", ["not entailment", "neutral"]),
+        (PREMISE.replace("a banjo", "a red banjo"), "neutral", ["contradiction", "entailment"]),
         ("A man is sleeping.", "contradiction", ["neutral", "neutral"]),
         ("A man is famous.", "neutral", ["neutral", "neutral"]),
     ],
@@ -24,8 +26,7 @@ def test_robust_reads_what_the_negation_leaves_standing(hypothesis, label, expec
     pair = {"premise": [PREMISE], "hypothesis": [hypothesis], "label": [label]}
     data = augment(Dataset.from_dict(pair), "robust")
     rows = [row for row in data if row["premise"] == PREMISE.replace(" is ", " is not ")]
-    assert [data.features["label"].int2str(row["label"]) for row in rows] == expected
-    assert not any(row["rejected"] for row in rows)
+    assert ["not " * row["rejected"] + THREE_WAY[row["label"]] for row in rows] == expected
 
 
 def test_balancing_keeps_the_smallest_source_whole(built):

@@ -21,6 +21,8 @@ COMMANDS = {
     "evaluate": "score a model on benchmarks",
     "predict": "label pairs",
     "audit": "write an HTML report on how models handle negation",
+    "probe": "write the NLI-XY probing study of models as an HTML page",
+    "baseline": "train and test a feature-based classifier",
     "reproduce": "run a paper's grid of models, data and seeds",
     "publish": "upload a dataset or checkpoint with its card",
 }

@@ -6,7 +6,7 @@ from tina_nli.cli import common
 from tina_nli.errors import TinaError
 from tina_nli.names import comma_list
 
-DEFAULT_SETS = ("snli-neg", "mnli-neg", "rte-neg", "nan-nli")
+DEFAULT_SETS = ("snli-neg", "mnli-neg", "rte-neg", "nan-nli", "med", "help", "monli")
 GATE_FAILED = 3
 
 
@@ -26,6 +26,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     )
     parser.add_argument("--overwrite", action="store_true", help="replace an earlier result")
     common.add_file_flags(parser)
+    common.add_lang_flag(parser)
     common.add_model_flags(parser)
 
 
@@ -44,8 +45,9 @@ def thresholds(text: str) -> dict[str, float]:
 def run(arguments: Namespace) -> common.Report:
     from tina_nli.data.corpora import Source
     from tina_nli.evaluation.benchmarks import load_benchmarks
+    from tina_nli.evaluation.page import PAGE
     from tina_nli.evaluation.summary import aligned, percent, result_rows
-    from tina_nli.jobs.audit import PAGE, audit
+    from tina_nli.jobs.audit import audit
 
     names = [name for name in arguments.on if name != "none"]
     benchmarks = load_benchmarks(names, arguments.labels, arguments.encoding)
@@ -61,7 +63,9 @@ def run(arguments: Namespace) -> common.Report:
         arguments.models,
         benchmarks,
         arguments.out,
-        Source(arguments.data, encoding=arguments.encoding) if arguments.data else None,
+        Source(arguments.data, None, arguments.encoding, arguments.lang)
+        if arguments.data
+        else None,
         lambda model: common.predictor_for(model, arguments),
         arguments.overwrite,
     )

@@ -25,16 +25,23 @@ def add_encoding_flag(parser: ArgumentParser) -> None:
     parser.add_argument("--encoding", help="encoding of a text file that is not UTF-8")
 
 
-def add_model_flags(parser: ArgumentParser) -> None:
+def add_model_flags(parser: ArgumentParser, beams: bool = True) -> None:
     parser.add_argument(
         "--model-labels", type=comma_list, help="order of a checkpoint's unnamed labels"
     )
-    parser.add_argument("--beams", type=positive, default=1, help="beams for a T5 model")
+    if beams:
+        parser.add_argument("--beams", type=positive, default=1, help="beams for a T5 model")
     parser.add_argument("--precision", choices=("fp32", "bf16"), default="fp32")
 
 
+def add_lang_flag(parser: ArgumentParser) -> None:
+    parser.add_argument(
+        "--lang", help="language of your sentences: en, or pt (the default for XML)"
+    )
+
+
 def add_negator_flags(parser: ArgumentParser) -> None:
-    parser.add_argument("--lang", help="language of the sentences (default: en)")
+    add_lang_flag(parser)
     parser.add_argument("--parser", choices=("spacy", "stanza"), default="spacy")
     parser.add_argument(
         "--grammar-model", default="none", help="CoLA classifier that filters sentences, or none"

@@ -1,16 +1,22 @@
 from argparse import ArgumentParser, Namespace
-from importlib.util import find_spec
 from pathlib import Path
 
 from tina_nli.cli.common import Report
 from tina_nli.cli.train import add_setting_flags, given_settings
-from tina_nli.errors import TinaError
+from tina_nli.errors import require
 from tina_nli.evaluation.summary import aligned, percent
 from tina_nli.jobs import tina_grid
 from tina_nli.names import comma_list
 
 
 def add_arguments(parser: ArgumentParser) -> None:
+    parser.add_argument(
+        "paper",
+        nargs="?",
+        choices=("tina", "portuguese"),
+        default="tina",
+        help="tina (the default), or portuguese, which takes no other flag but --dry-run",
+    )
     parser.add_argument("--out", type=Path, default=Path("runs/tina"), help="folder for all runs")
     for flag, name, known in (
         ("--models", "models", tina_grid.MODELS),
@@ -30,13 +36,30 @@ def seeds(text: str) -> list[int]:
 
 
 def run(arguments: Namespace) -> Report | None:
+    return _portuguese(arguments) if arguments.paper == "portuguese" else _tina(arguments)
+
+
+def _portuguese(arguments: Namespace) -> Report:
+    from tina_nli.jobs.portuguese_scenarios import COLUMNS, SCENARIOS, run_scenarios
+
+    if arguments.dry_run:
+        return Report(list(SCENARIOS), "\n".join(SCENARIOS))
+    scenarios = run_scenarios()
+    titles = ("CV accuracy", "CV macro-F1", "test accuracy", "test macro-F1")
+    rows = [["scenario", *(cell for title in titles for cell in (title, "paper"))]]
+    for row in scenarios:
+        figures = (side[key] for key in COLUMNS for side in (row, row["paper"]))
+        rows.append([row["scenario"], *(percent(each) if each else "" for each in figures)])
+    return Report(scenarios, aligned(rows))
+
+
+def _tina(arguments: Namespace) -> Report | None:
     out = arguments.out
     runs = tina_grid.grid(arguments.models, arguments.corpora, arguments.variants, arguments.seeds)
     if arguments.dry_run:
         states = {run.name: "finished" if run.is_finished(out) else "to run" for run in runs}
         return Report(states, aligned(list(states.items())))
-    if not find_spec("matplotlib"):
-        raise TinaError("The figure needs Matplotlib. Run: pip install matplotlib")
+    require("The figure", "matplotlib")
     if not tina_grid.run_grid(runs, out, given_settings(arguments)):
         return None
     cells = tina_grid.compare(runs, out)

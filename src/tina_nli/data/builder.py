@@ -17,8 +17,6 @@ from tina_nli.data.pairs import Pairs
 from tina_nli.errors import TinaError
 from tina_nli.logic.derivation import DEFAULT_RULES, NO_RULES, RULE_SETS
 
-EVALUATION_SPLITS = ("validation", "neg")
-
 
 @dataclass
 class Material:
@@ -38,8 +36,7 @@ class Material:
 
     @cached_property
     def evaluation(self) -> dict[str, Pairs]:
-        present = [split for split in EVALUATION_SPLITS if split in self.source.splits]
-        return {split: self.source.load(split) for split in present}
+        return {split: self.source.load(split) for split in self.source.reported_splits}
 
     @cached_property
     def augmenter(self) -> Augmenter:
@@ -67,7 +64,10 @@ class AugmentedBuilder(datasets.ArrowBasedBuilder):
     DEFAULT_CONFIG_NAME = DEFAULT_RULES
 
     def __init__(self, *args: Any, material: Material | None = None, **kwargs: Any) -> None:
-        self.material = material or Material(Source(self.SOURCE), NegatorSettings())
+        if material is None:
+            source = Source(self.SOURCE)
+            material = Material(source, NegatorSettings(source.lang))
+        self.material = material
         super().__init__(*args, **{"hash": self.material.digest, **kwargs})
 
     def _info(self) -> datasets.DatasetInfo:
@@ -94,6 +94,6 @@ def builder_for(source: Source) -> type[AugmentedBuilder]:
     """The source's own script, if it has one."""
     if source.name not in PUBLISHED.values():
         return AugmentedBuilder
-    script = import_module(f"tina_nli.dataset_scripts.{source.name}_aug")
-    builder: type[AugmentedBuilder] = getattr(script, f"{source.name.capitalize()}Aug")
+    script = import_module(f"tina_nli.dataset_scripts.{source.name.replace('-', '_')}_aug")
+    builder: type[AugmentedBuilder] = getattr(script, f"{source.name.title().replace('-', '')}Aug")
     return builder

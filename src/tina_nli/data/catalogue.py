@@ -2,40 +2,16 @@
 
 from dataclasses import dataclass
 
-from tina_nli.logic.labels import THREE_WAY, TWO_WAY
-
-
-@dataclass(frozen=True)
-class HubSplit:
-    repo: str
-    split: str
-    config: str | None = None
-
-
-@dataclass(frozen=True)
-class PinnedFile:
-    """A file on GitHub at one commit."""
-
-    repository: str
-    commit: str
-    path: str
-    sha256: str
-
-
-@dataclass(frozen=True)
-class Split:
-    local_path: str
-    """The file's place under TINA_DATA_DIR."""
-    remote: HubSplit | PinnedFile
-    encoding: str = "utf-8-sig"
-    local_is_subset: bool = False
+from tina_nli.data.directions import DOWNWARD, UPWARD
+from tina_nli.data.origins import Composed, HubSplit, Part, pinned
+from tina_nli.logic.labels import THREE_WAY, TWO_WAY, WITH_PARAPHRASE
 
 
 @dataclass(frozen=True)
 class Corpus:
     title: str
     labels: tuple[str, ...]
-    splits: dict[str, Split]
+    splits: dict[str, list[Part] | Composed]
     licence: str
     citation: str
     hub_licence: str = "unknown"
@@ -44,23 +20,23 @@ class Corpus:
     """The corpus's negation benchmark."""
     triplets: bool = False
     """Whether rows come as (¬A, B), (A, ¬B), (¬A, ¬B) of one source pair."""
+    monotonicity: bool = False
+    """Whether each pair puts two phrases in one context. There `neutral` means not entailed."""
+    direction: str | None = None
+    """The direction of every context, where the files name none."""
+    shown_with: str | None = None
+    """A set that is scored whenever this one is."""
 
     @property
     def evaluation_split(self) -> str:
-        return "test" if "test" in self.splits else "validation"
+        return next(name for name in ("test", "validation", "train") if name in self.splits)
 
 
-def _neg_set(name: str, labels: tuple[str, ...], sha256: str) -> Corpus:
-    pinned = PinnedFile(
-        "mosharafhossain/negation-and-nli",
-        "e7848fb621c32ec43511a5bfc406fc9208baf4f8",
-        f"data/new_benchmarks/clean_data/{name}.txt",
-        sha256,
-    )
+def _neg_set(name: str, labels: tuple[str, ...]) -> Corpus:
     return Corpus(
         f"{name}-Neg",
         labels,
-        {"test": Split(f"neg/{name}.txt", pinned, encoding="cp1252")},
+        {"test": [pinned(f"neg/{name}.txt", encoding="cp1252")]},
         "MIT",
         "Hossain, Kovatchev, Dutta, Kao, Wei and Blanco. 2020. An Analysis of Natural Language "
         "Inference Benchmarks through the Lens of Negation. EMNLP.",
@@ -69,6 +45,34 @@ def _neg_set(name: str, labels: tuple[str, ...], sha256: str) -> Corpus:
     )
 
 
+def _nli_xy(title: str, version: str) -> Corpus:
+    return Corpus(
+        title,
+        TWO_WAY,
+        {split: Composed("nli_xy", (version, split)) for split in ("train", "validation", "test")},
+        "none stated",
+        "Rozanova, Ferreira, Thayaparan, Valentino and Freitas. Decomposing Natural Logic "
+        "Inferences for Neural NLI.",
+        monotonicity=True,
+    )
+
+
+def _assin(title: str, variant: str, neg: str | None = None) -> Corpus:
+    train, dev, test = (pinned(f"assin/assin-{variant}-{s}.xml") for s in ("train", "dev", "test"))
+    splits: dict[str, list[Part] | Composed] = {"train": [train, dev], "test": [test]}
+    return Corpus(
+        title, WITH_PARAPHRASE, splits, "none stated", _ASSIN_CITATION, lang="pt", neg=neg
+    )
+
+
+_ASSIN_CITATION = (
+    "Fonseca, Santos, Criscuolo and Aluísio. 2016. Visão Geral da Avaliação de Similaridade "
+    "Semântica e Inferência Textual. Linguamática."
+)
+_MONLI_CITATION = (
+    "Geiger, Richardson and Potts. 2020. Neural Natural Language Inference Models Partially Embed "
+    "Theories of Lexical Entailment and Negation. BlackboxNLP."
+)
 TINA_CITATION = (
     "Helwe, Coumes, Clavel and Suchanek. 2022. TINA: Textual Inference with Negation "
     "Augmentation. Findings of EMNLP."
@@ -79,12 +83,16 @@ CATALOGUE = {
         "SNLI",
         THREE_WAY,
         {
-            "train": Split(
-                "snli/train_subset.tsv", HubSplit("stanfordnlp/snli", "train"), local_is_subset=True
-            ),
-            "validation": Split(
-                "snli/snli_1.0_dev.jsonl.gz", HubSplit("stanfordnlp/snli", "validation")
-            ),
+            "train": [
+                Part(
+                    "snli/train_subset.tsv",
+                    HubSplit("stanfordnlp/snli", "train"),
+                    local_is_subset=True,
+                )
+            ],
+            "validation": [
+                Part("snli/snli_1.0_dev.jsonl.gz", HubSplit("stanfordnlp/snli", "validation"))
+            ],
         },
         "CC BY-SA 4.0",
         "Bowman, Angeli, Potts and Manning. 2015. A large annotated corpus for learning natural "
@@ -96,15 +104,19 @@ CATALOGUE = {
         "MNLI",
         THREE_WAY,
         {
-            "train": Split(
-                "mnli/train_subset.tsv",
-                HubSplit("nyu-mll/multi_nli", "train"),
-                local_is_subset=True,
-            ),
-            "validation": Split(
-                "mnli/mnli_dev_matched.jsonl.xz",
-                HubSplit("nyu-mll/multi_nli", "validation_matched"),
-            ),
+            "train": [
+                Part(
+                    "mnli/train_subset.tsv",
+                    HubSplit("nyu-mll/multi_nli", "train"),
+                    local_is_subset=True,
+                )
+            ],
+            "validation": [
+                Part(
+                    "mnli/mnli_dev_matched.jsonl.xz",
+                    HubSplit("nyu-mll/multi_nli", "validation_matched"),
+                )
+            ],
         },
         "mixed terms, by genre (see the MultiNLI paper)",
         "Williams, Nangia and Bowman. 2018. A Broad-Coverage Challenge Corpus for Sentence "
@@ -116,42 +128,105 @@ CATALOGUE = {
         "RTE",
         TWO_WAY,
         {
-            "train": Split("rte/train.tsv", HubSplit("nyu-mll/glue", "train", "rte")),
-            "validation": Split("rte/dev.tsv", HubSplit("nyu-mll/glue", "validation", "rte")),
+            "train": [Part("rte/train.tsv", HubSplit("nyu-mll/glue", "train", "rte"))],
+            "validation": [Part("rte/dev.tsv", HubSplit("nyu-mll/glue", "validation", "rte"))],
         },
         "none stated",
         "Dagan, Glickman and Magnini. 2005. The PASCAL Recognising Textual Entailment Challenge; "
         "and the later challenges, as gathered in GLUE (Wang et al. 2018).",
         neg="rte-neg",
     ),
-    "snli-neg": _neg_set(
-        "SNLI", THREE_WAY, "962685f85f1580fe562b82bbb160b7d789103d62d6ed8c7444186bbe0cba92c5"
-    ),
-    "mnli-neg": _neg_set(
-        "MNLI", THREE_WAY, "eaf31305308483a00bf6f915baa78cfe63c1fd6b4f27dc3cca3f5fb48ae2b57e"
-    ),
-    "rte-neg": _neg_set(
-        "RTE", TWO_WAY, "e020a9287242d8e0ba51b29b8364887d3a75fa0c71e99a925f11563f49fdc927"
-    ),
+    "snli-neg": _neg_set("SNLI", THREE_WAY),
+    "mnli-neg": _neg_set("MNLI", THREE_WAY),
+    "rte-neg": _neg_set("RTE", TWO_WAY),
     "nan-nli": Corpus(
         "NaN-NLI",
         THREE_WAY,
-        {
-            "test": Split(
-                "nan-nli/nan.csv",
-                PinnedFile(
-                    "joey234/nan-nli",
-                    "1f84029a53940b675b62ab2b60980d4cae26eb78",
-                    "data/nan.csv",
-                    "533cd0a169662834a5bcbb6c064472e52b549424f43164cd7eabc087bfd6e89c",
-                ),
-            )
-        },
+        {"test": [pinned("nan-nli/nan.csv")]},
         "none stated",
         "Truong et al. 2022. Not another Negation Benchmark: The NaN-NLI Test Suite for "
         "Sub-clausal Negation. AACL.",
     ),
+    "med": Corpus(
+        "MED",
+        TWO_WAY,
+        {"test": [pinned("med/MED.tsv")]},
+        "CC BY-SA 4.0",
+        "Yanaka et al. 2019. Can Neural Networks Understand Monotonicity Reasoning? BlackboxNLP.",
+        hub_licence="cc-by-sa-4.0",
+        monotonicity=True,
+    ),
+    "help": Corpus(
+        "HELP",
+        TWO_WAY,
+        {
+            "train": [
+                Part("help/help_sample.tsv", None, local_is_subset=True),
+                pinned("help/leskexppmb_and.tsv"),
+                pinned("help/leskexppmb_or.tsv"),
+            ],
+            "test": [pinned("help/HELP_test.tsv")],
+        },
+        "CC BY-SA 4.0",
+        "Yanaka et al. 2019. HELP: A Dataset for Identifying Shortcomings of Neural Models in "
+        "Monotonicity Reasoning. *SEM.",
+        hub_licence="cc-by-sa-4.0",
+        monotonicity=True,
+    ),
+    "monli": Corpus(
+        "NMoNLI",
+        TWO_WAY,
+        {split: [pinned(f"monli/nmonli_{split}.jsonl")] for split in ("train", "test")},
+        "none stated",
+        _MONLI_CITATION,
+        monotonicity=True,
+        direction=DOWNWARD,
+        shown_with="pmonli",
+    ),
+    "pmonli": Corpus(
+        "PMoNLI",
+        TWO_WAY,
+        {"test": [pinned("monli/pmonli.jsonl")]},
+        "none stated",
+        _MONLI_CITATION,
+        monotonicity=True,
+        direction=UPWARD,
+    ),
+    "nli-xy": _nli_xy("NLI-XY", "nli-xy"),
+    "nli-xy-clean": _nli_xy("NLI-XY (clean)", "nli-xy-clean"),
+    "monotonicity": Corpus(
+        "Monotonicity grammar",
+        TWO_WAY,
+        {"train": Composed("polarity_grammar")},
+        "that of tina-nli",
+        "Generated by tina-nli, from a model-labelled grammar.",
+        monotonicity=True,
+    ),
+    "assin-pt": _assin("ASSIN-PT", "ptpt", neg="assin-pt-neg"),
+    "assin-br": _assin("ASSIN-BR", "ptbr"),
+    "assin2": Corpus(
+        "ASSIN 2",
+        TWO_WAY,
+        {
+            "train": [pinned("assin2/assin2-train-only.xml")],
+            "validation": [pinned("assin2/assin2-dev.xml")],
+            "test": [pinned("assin2/assin2-test.xml")],
+        },
+        "none stated",
+        "Real, Fonseca and Gonçalo Oliveira. 2020. The ASSIN 2 Shared Task: A Quick Overview. "
+        "PROPOR.",
+        lang="pt",
+    ),
+    "assin-pt-neg": Corpus(
+        "ASSIN-PT-Neg",
+        WITH_PARAPHRASE,
+        {"test": Composed("assin_neg")},
+        "none stated",
+        f"Model-labelled negations of test pairs from: {_ASSIN_CITATION}",
+        lang="pt",
+        triplets=True,
+    ),
 }
 
 # The Hub id of each published dataset, and the corpus that it is built from.
-PUBLISHED = {f"tina/{name}-aug": name for name in ("snli", "mnli", "rte")}
+PUBLISHED = {f"tina/{name}-aug": name for name in ("snli", "mnli", "rte", "assin-pt")}

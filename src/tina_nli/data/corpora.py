@@ -6,10 +6,11 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any
 
-from tina_nli.data.catalogue import CATALOGUE, Corpus, HubSplit, Split
-from tina_nli.data.downloads import data_dir, hub_dataset, is_hub_id, pinned_file
+from tina_nli.data.catalogue import CATALOGUE, Corpus
+from tina_nli.data.catalogue_files import catalogue_table
+from tina_nli.data.downloads import data_dir, hub_dataset, is_hub_id
 from tina_nli.data.pairs import Pairs, pairs_of
-from tina_nli.data.tables import FORMATS, Table, read_table, table_of
+from tina_nli.data.tables import FORMATS, read_table, table_of
 from tina_nli.data.text_files import format_of
 from tina_nli.errors import TinaError
 from tina_nli.names import public_name
@@ -19,11 +20,18 @@ _DEV_NAMES = ("validation", "validation_matched", "dev")
 
 @dataclass(frozen=True)
 class Source:
-    """Somewhere that pairs come from. `labels` and `encoding` apply to users' own data."""
+    """Somewhere that pairs come from. The other fields apply to users' own data."""
 
     name: str
     labels: Sequence[str] | None = None
     encoding: str | None = None
+    given_lang: str | None = None
+
+    @property
+    def lang(self) -> str:
+        """English, unless given, listed in the catalogue, or implied by ASSIN's file format."""
+        implied = "pt" if format_of(Path(self.name)) == ".xml" else "en"
+        return self.corpus.lang if self.corpus else self.given_lang or implied
 
     @property
     def corpus(self) -> Corpus | None:
@@ -42,7 +50,8 @@ class Source:
     def is_subset(self) -> bool:
         """Whether the training pairs are a local subset of the corpus."""
         train = self.corpus.splits.get("train") if self.corpus else None
-        return bool(train and train.local_is_subset and data_dir())
+        parts = train if isinstance(train, list) else []
+        return any(part.local_is_subset and (data_dir() or not part.remote) for part in parts)
 
     @property
     def splits(self) -> list[str]:
@@ -58,6 +67,12 @@ class Source:
             (name for name in ("validation", "test") if name in self.splits), self.splits[0]
         )
 
+    @property
+    def reported_splits(self) -> list[str]:
+        """The splits that are scored after training on this source."""
+        own = self.corpus.evaluation_split if self.corpus else "validation"
+        return [split for split in (own, "neg") if split in self.splits and split != "train"]
+
     def load(self, split: str = "train", labelled: bool = True) -> Pairs:
         if self.is_file:
             table = read_table(Path(self.name), self.encoding)
@@ -66,7 +81,7 @@ class Source:
         else:
             split = self._split_named(split)
             if self.corpus:
-                table = _catalogue_table(self.corpus.splits[split], self.name)
+                table = catalogue_table(self.corpus, split)
             else:
                 table = table_of(self._dataset[split], self.name)
         return pairs_of(table, self.labels, labelled)
@@ -108,21 +123,3 @@ def load_corpus(
     `labels` gives the order of integer labels, and `encoding` that of a text file.
     """
     return Source(str(name_or_path), labels, encoding).load(split).to_dataset()
-
-
-def _catalogue_table(split: Split, name: str) -> Table:
-    if folder := data_dir():
-        path = folder / split.local_path
-        if not path.is_file():
-            raise TinaError(
-                f"TINA_DATA_DIR is set, but there is no {path}. "
-                f"Put {name} there, or unset TINA_DATA_DIR to download it."
-            )
-    elif isinstance(split.remote, HubSplit):
-        remote = split.remote
-        return table_of(hub_dataset(remote.repo, remote.config, remote.split), name)
-    else:
-        path = pinned_file(split.remote)
-    table = read_table(path, split.encoding, quoted=False)
-    table.source = name
-    return table

@@ -44,7 +44,7 @@ def fingerprints(sets: Iterable[Pairs]) -> Keys:
 
 
 def catalogue_fingerprints() -> Keys:
-    sources = map(Source, CATALOGUE)
+    sources = [source for source in map(Source, CATALOGUE) if source.reported_splits]
     return fingerprints(source.load(source.evaluation_split) for source in sources)
 
 

@@ -5,15 +5,17 @@ import re
 from collections.abc import Iterator
 from itertools import islice
 
-from tina_nli.data.columns import is_header
+from tina_nli.data.columns import Layout
 from tina_nli.errors import TinaError
 
 HEADER_SEARCH_ROWS = 30
 
 
-def delimited_rows(lines: list[str], source: str, quoted: bool | None) -> Iterator[list[str]]:
+def delimited_rows(
+    lines: list[str], source: str, quoted: bool | None, layout: Layout
+) -> Iterator[list[str]]:
     """Every row, split on the delimiter that gives the file a header."""
-    delimiter, start = _find_header(lines)
+    delimiter, start = _find_header(lines, layout)
     yield from ([] for _ in range(start))
     lines = lines[start:]
     if delimiter == "\t" and not (_is_quoted_tsv(lines) if quoted is None else quoted):
@@ -29,10 +31,10 @@ def delimited_rows(lines: list[str], source: str, quoted: bool | None) -> Iterat
         ) from error
 
 
-def _find_header(lines: list[str]) -> tuple[str, int]:
+def _find_header(lines: list[str], layout: Layout) -> tuple[str, int]:
     for number, line in enumerate(islice(lines, HEADER_SEARCH_ROWS)):
         for delimiter in "\t,;|":
-            if is_header(line.split(delimiter)):
+            if layout.is_header(line.split(delimiter)):
                 return delimiter, number
     return "\t" if lines and "\t" in lines[0] else ",", 0
 

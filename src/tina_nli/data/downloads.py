@@ -6,7 +6,7 @@ import re
 from pathlib import Path
 from typing import Any
 
-from tina_nli.data.catalogue import PinnedFile
+from tina_nli.data.origins import Part, PinnedFile
 from tina_nli.errors import TinaError
 from tina_nli.outputs import staged_file
 
@@ -52,6 +52,20 @@ def hub_dataset(name: str, config: str | None = None, split: str | None = None) 
         raise TinaError(
             f"The dataset {name} did not load: {error}\nWrite OWNER/NAME:CONFIG to pick a config."
         ) from error
+
+
+def file_of(part: Part) -> Path:
+    """The local copy if TINA_DATA_DIR is set, and else the pinned download."""
+    folder = data_dir()
+    if folder is None:
+        assert isinstance(part.remote, PinnedFile)
+        return pinned_file(part.remote)
+    if not (path := folder / part.local_path).is_file():
+        raise TinaError(
+            f"TINA_DATA_DIR is set, but there is no {path}. "
+            "Put it there, or unset TINA_DATA_DIR to download it."
+        )
+    return path
 
 
 def pinned_file(pinned: PinnedFile) -> Path:

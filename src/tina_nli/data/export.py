@@ -2,6 +2,8 @@
 
 import hashlib
 from collections import Counter
+from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
@@ -17,8 +19,7 @@ def export(material: Material, folder: Path) -> dict[str, Any]:
     """Write every config under `folder`/data, and return the record of the build."""
     # First, so that a fault reaches the user as it is and not wrapped by the builder.
     statistics = material.augmenter.statistics()
-    (folder / "data").mkdir()
-    configs = {rules: _export_config(material, rules, folder) for rules in RULE_SETS}
+    configs = {rules: _export_rules(material, rules, folder) for rules in RULE_SETS}
     source = material.source
     return {
         "kind": "dataset",
@@ -34,19 +35,16 @@ def export(material: Material, folder: Path) -> dict[str, Any]:
     }
 
 
-def _export_config(material: Material, rules: str, folder: Path) -> dict[str, Any]:
+def export_config(make_builder: Callable[[str], Any], folder: Path) -> dict[str, Any]:
+    """Run the builder that `make_builder` gives for a cache folder, into `folder`/data."""
     files: dict[str, list[str]] = {}
-    by_rule: Counter[str] = Counter()
+    (folder / "data").mkdir(exist_ok=True)
     with TemporaryDirectory(dir=folder) as scratch:
-        builder = builder_for(material.source)(scratch, config_name=rules, material=material)
+        builder = make_builder(scratch)
         output = Path(scratch, "parquet")
         builder.download_and_prepare(str(output), file_format="parquet")
         for split in builder.info.splits:
             for shard in sorted(output.glob(f"{builder.dataset_name}-{split}*.parquet")):
-                if split == "train":
-                    column = pyarrow.parquet.read_table(shard, columns=["rule"])["rule"]
-                    counts = column.value_counts().to_pylist()
-                    by_rule.update({count["values"]: count["counts"] for count in counts})
                 # `datasets` caches by file name, and would serve old rows under a reused one.
                 with shard.open("rb") as file:
                     content = hashlib.file_digest(file, "sha256").hexdigest()[:16]
@@ -54,4 +52,14 @@ def _export_config(material: Material, rules: str, folder: Path) -> dict[str, An
                 shard.replace(folder / name)
                 files.setdefault(split, []).append(name)
     rows = {split: info.num_examples for split, info in builder.info.splits.items()}
-    return {"files": files, "rows": rows, "by_rule": dict(sorted(by_rule.items()))}
+    return {"files": files, "rows": rows}
+
+
+def _export_rules(material: Material, rules: str, folder: Path) -> dict[str, Any]:
+    builder = partial(builder_for(material.source), config_name=rules, material=material)
+    config = export_config(builder, folder)
+    by_rule: Counter[str] = Counter()
+    for name in config["files"]["train"]:
+        counts = pyarrow.parquet.read_table(folder / name, columns=["rule"])["rule"].value_counts()
+        by_rule.update({count["values"]: count["counts"] for count in counts.to_pylist()})
+    return config | {"by_rule": dict(sorted(by_rule.items()))}

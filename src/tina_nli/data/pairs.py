@@ -7,10 +7,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
+from tina_nli.data.directions import direction_named
 from tina_nli.data.tables import Table
 from tina_nli.errors import TinaError
 from tina_nli.logic.derivation import ORIGINAL
-from tina_nli.logic.labels import NOT_ENTAILMENT, TWO_WAY, label_named, label_order, scheme_of
+from tina_nli.logic.labels import label_named, label_order, scheme_of, standard
 
 logger = logging.getLogger(__name__)
 
@@ -26,16 +27,18 @@ class Pairs:
     """Empty for pairs read without their labels."""
     scheme: tuple[str, ...]
     skipped: dict[str, int] = field(default_factory=dict)
+    directions: list[str] = field(default_factory=list)
+    """For monotonicity data, the direction of each pair's context."""
 
     def __len__(self) -> int:
         return len(self.premises)
 
     def select(self, rows: Sequence[int]) -> "Pairs":
-        premises, hypotheses, labels = (
+        premises, hypotheses, labels, directions = (
             [column[row] for row in rows] if column else []
-            for column in (self.premises, self.hypotheses, self.labels)
+            for column in (self.premises, self.hypotheses, self.labels, self.directions)
         )
-        return Pairs(premises, hypotheses, labels, self.scheme)
+        return Pairs(premises, hypotheses, labels, self.scheme, directions=directions)
 
     def to_dataset(self) -> Any:
         from datasets import ClassLabel, Dataset, Features, Value
@@ -61,10 +64,10 @@ def pairs_of(table: Table, order: Sequence[str] | None = None, labelled: bool = 
     pairs = Pairs([], [], [], ())
     skipped: Counter[str] = Counter()
     for row, cells in enumerate(zip(columns["premise"], columns["hypothesis"], strict=True)):
-        premise, hypothesis = (_text(cell, source, row) for cell in cells)
+        premise, hypothesis = (cell_text(cell, source, row) for cell in cells)
         label = None
         if labelled:
-            cell = _text(columns["label"][row], source, row)
+            cell = cell_text(columns["label"][row], source, row)
             if cell not in meanings:
                 meanings[cell] = _meaning(cell, names, f"{source}, pair {row + 1}")
             label = meanings[cell]
@@ -79,17 +82,22 @@ def pairs_of(table: Table, order: Sequence[str] | None = None, labelled: bool = 
             pairs.hypotheses.append(hypothesis)
             if label:
                 pairs.labels.append(label)
+            if "direction" in columns:
+                pairs.directions.append(direction_named(str(columns["direction"][row])))
     counts = ", ".join(f"{count:,} {reason}" for reason, count in skipped.items())
     if not pairs:
         raise TinaError(f"{source} holds no usable pair ({counts or 'no rows'}). Check the file.")
     if skipped:
         logger.warning("%s: skipped %s of %s rows (%s).", source, skipped.total(), row + 1, counts)
-    found = {*pairs.labels, *(names or ())}
-    if NOT_ENTAILMENT in found and not found.issubset(TWO_WAY):
+    pairs.labels = standard([*pairs.labels, *(names or ())])[: len(pairs.labels)]
+    found = set(standard([*pairs.labels, *(names or ())]))
+    if not found.issubset(scheme_of(found)):
         raise TinaError(
             f"{source} mixes two-way and three-way labels ({', '.join(sorted(found))}). "
             "Use one scheme in each file."
         )
+    if not any(pairs.directions):
+        pairs.directions = []
     pairs.scheme, pairs.skipped = scheme_of(found), dict(skipped)
     return pairs
 
@@ -102,7 +110,7 @@ def _label_names(table: Table, order: Sequence[str] | None) -> tuple[str, ...] |
     return label_order(order) if order and has_numbers else None
 
 
-def _text(cell: Any, source: str, row: int) -> str:
+def cell_text(cell: Any, source: str, row: int) -> str:
     if isinstance(cell, float):
         cell = None if cell != cell else int(cell) if cell.is_integer() else cell
     if isinstance(cell, list | dict | bytes):

@@ -3,12 +3,15 @@
 import re
 from functools import cache
 
+from tina_nli.data.contexts import context_of
+from tina_nli.data.directions import words_of
 from tina_nli.logic.robust import Reading
 
 Scope = tuple[int, int] | None
 
 _WORD = re.compile(r"\w\w+")
 _STEM_LETTERS = 4
+_ONE_PHRASE = 2
 
 
 def reading_of(premise: str, denied: Scope, hypothesis: str, claim: Scope, lang: str) -> Reading:
@@ -16,6 +19,16 @@ def reading_of(premise: str, denied: Scope, hypothesis: str, claim: Scope, lang:
     if denied is None:
         return Reading.UNKNOWN
     start, end = denied
+    first, second = words_of(premise), words_of(hypothesis)
+    before, after = context_of(first, second)
+    # Where the two agree up to the verb and then differ in one place, people follow the logic.
+    agreed = before[len(words_of(premise[:start])) :]
+    if not _stop_words(lang).issuperset(agreed):
+        taken, added = (len(words) - len(before + after) for words in (first, second))
+        if bool(taken) != bool(added):
+            return Reading.WIDENED if taken else Reading.NARROWED
+        if max(taken, added) <= _ONE_PHRASE:
+            return Reading.UNKNOWN
     inside = _stems(premise[start:end], lang)
     outside = set(_stems(f"{premise[:start]} {premise[end:]}", lang)).difference(inside)
     claimed = set(_stems(hypothesis[slice(*claim)] if claim else hypothesis, lang))

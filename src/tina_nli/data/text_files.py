@@ -2,9 +2,11 @@
 
 import bz2
 import gzip
+import io
 import lzma
 import zlib
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -32,27 +34,39 @@ def check_size(size: int, path: Path) -> None:
 
 def read_lines(path: Path, encoding: str | None = None) -> list[str]:
     """The file's lines, with their line ends."""
+    lines = []
+    with opened(path, encoding or DEFAULT_ENCODING) as file:
+        while line := file.readline(MAX_LINE_CHARACTERS + 1):
+            lines.append(line)
+            if len(line) > MAX_LINE_CHARACTERS:
+                raise TinaError(
+                    f"{path}, line {len(lines)}: longer than {MAX_LINE_CHARACTERS:,} "
+                    "characters. Save the file with one row per line."
+                )
+    return lines
+
+
+@contextmanager
+def opened(path: Path, encoding: str | None) -> Iterator[Any]:
+    """The file as text, or with no encoding as bytes. Its size is checked before it is held."""
     if not path.is_file():
         raise TinaError(f"There is no file {path}. Check the path.")
-    lines, size = [], 0
     opener = OPENERS.get(path.suffix.lower(), open)
     try:
-        with opener(path, "rt", encoding=encoding or DEFAULT_ENCODING, newline="") as file:
-            while line := file.readline(MAX_LINE_CHARACTERS + 1):
-                lines.append(line)
-                check_size(size := size + len(line), path)
-                if len(line) > MAX_LINE_CHARACTERS:
-                    raise TinaError(
-                        f"{path}, line {len(lines)}: longer than {MAX_LINE_CHARACTERS:,} "
-                        "characters. Save the file with one row per line."
-                    )
+        with opener(path, "rb") as file:
+            size = 0
+            while opener is not open and (block := file.read(1 << 22)):
+                check_size(size := size + len(block), path)
+            check_size(path.stat().st_size, path)
+            file.seek(0)
+            yield io.TextIOWrapper(file, encoding, newline="") if encoding else file
     except UnicodeError as error:
         raise TinaError(
-            f"{path} is not {encoding or 'UTF-8'} text. Save it as UTF-8, or name its encoding, "
+            f"{path} is not {'UTF-8' if encoding == DEFAULT_ENCODING else encoding} text. "
+            f"Save it as UTF-8, or name its encoding, "
             "as in --encoding cp1252 or --encoding utf-16."
         ) from error
     except LookupError as error:
         raise TinaError(f"Unknown --encoding {encoding!r}. Try cp1252 or utf-16.") from error
     except (OSError, EOFError, lzma.LZMAError, zlib.error) as error:
         raise TinaError(f"{path} could not be read: {error}. Check or copy it again.") from error
-    return lines

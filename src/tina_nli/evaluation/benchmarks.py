@@ -5,11 +5,13 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
+from tina_nli.data.answers import Predictions, Predictor
+from tina_nli.data.catalogue import CATALOGUE
 from tina_nli.data.corpora import Source
+from tina_nli.data.directions import DOWNWARD, NEITHER, UPWARD
 from tina_nli.data.pairs import Pairs
 from tina_nli.evaluation.scores import score
-from tina_nli.logic.labels import ENTAILMENT, NOT_ENTAILMENT, THREE_WAY, TWO_WAY
-from tina_nli.models.prediction import Predictions, Predictor
+from tina_nli.logic.labels import scheme_of, two_way
 
 PATTERNS = ("not-A,B", "A,not-B", "not-A,not-B")
 
@@ -34,7 +36,8 @@ def benchmark_of(source: Source, split: str) -> Benchmark:
     elif split == "validation":
         title = f"{title} Dev"
     has_triplets = corpus.triplets if corpus else split == "neg" and len(pairs) % 3 == 0
-    return Benchmark(name, title, pairs, _triplet_groups(pairs) if has_triplets else {})
+    groups = _triplet_groups(pairs) if has_triplets else {}
+    return Benchmark(name, title, pairs, groups | direction_groups(pairs))
 
 
 def load_benchmarks(
@@ -42,7 +45,8 @@ def load_benchmarks(
 ) -> list[Benchmark]:
     """Each source's evaluation split. A built dataset brings its Neg split too."""
     benchmarks: list[Benchmark] = []
-    for name in dict.fromkeys(names):
+    sets = ((name, CATALOGUE[name].shown_with if name in CATALOGUE else None) for name in names)
+    for name in dict.fromkeys(name for pair in sets for name in pair if name):
         source = Source(name, labels, encoding)
         found = [benchmark_of(source, source.evaluation_split)]
         if not source.corpus and "neg" in source.splits:
@@ -54,6 +58,14 @@ def load_benchmarks(
                 benchmark.title += f" ({len(benchmarks) + 1})"
             benchmarks.append(benchmark)
     return benchmarks
+
+
+def direction_groups(pairs: Pairs) -> dict[str, dict[str, Sequence[int]]]:
+    parts: dict[str, Sequence[int]] = {
+        direction: [row for row, found in enumerate(pairs.directions) if found == direction]
+        for direction in (UPWARD, DOWNWARD, NEITHER)
+    }
+    return {"directions": parts} if pairs.directions else {}
 
 
 def _triplet_groups(pairs: Pairs) -> dict[str, dict[str, Sequence[int]]]:
@@ -69,15 +81,10 @@ def _triplet_groups(pairs: Pairs) -> dict[str, dict[str, Sequence[int]]]:
 
 
 def comparable(pairs: Pairs, predictions: Predictions) -> tuple[list[str], list[str]]:
-    """Answers and gold labels in one scheme: two-way, unless both sides have three labels."""
-    if TWO_WAY not in (pairs.scheme, tuple(sorted(predictions.scheme))):
+    """Answers and gold labels in one scheme: two-way, unless both sides have the same labels."""
+    if pairs.scheme == scheme_of(predictions.scheme):
         return predictions.labels, pairs.labels
-    merged = dict.fromkeys(THREE_WAY, NOT_ENTAILMENT) | {ENTAILMENT: ENTAILMENT}
-    answers, gold = (
-        [merged.get(label, label) for label in labels]
-        for labels in (predictions.labels, pairs.labels)
-    )
-    return answers, gold
+    return list(map(two_way, predictions.labels)), list(map(two_way, pairs.labels))
 
 
 def result_of(benchmark: Benchmark, predictions: Predictions) -> dict[str, Any]:

@@ -4,9 +4,9 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import Any
 
+from tina_nli.data.answers import Predictions
 from tina_nli.evaluation.benchmarks import Benchmark, comparable
 from tina_nli.logic.labels import scheme_of
-from tina_nli.models.prediction import Predictions
 
 _ERRORS = 50
 

@@ -5,11 +5,11 @@ from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any
 
+from tina_nli.data.answers import Predictor
 from tina_nli.data.pairs import Pairs
 from tina_nli.logic.definition import Statement
 from tina_nli.logic.derivation import Rule, rule_set
 from tina_nli.logic.labels import scheme_of
-from tina_nli.models.prediction import Predictor
 from tina_nli.negation import Negation
 
 _EXAMPLES = 25

@@ -1,5 +1,6 @@
-"""The audit as one self-contained HTML page."""
+"""Reports as self-contained HTML pages."""
 
+import math
 from typing import Any
 
 import jinja2
@@ -9,19 +10,28 @@ from tina_nli.evaluation.benchmarks import PATTERNS
 from tina_nli.evaluation.summary import GROUPS, PART_TITLES, percent
 from tina_nli.negation.cues import CUE
 
+PAGE = "index.html"
 
-def audit_page(figures: dict[str, Any]) -> str:
+
+def render_page(name: str, figures: dict[str, Any], **extra: Any) -> str:
     environment = jinja2.Environment(
         loader=jinja2.PackageLoader("tina_nli.evaluation", ""),
         autoescape=True,
+        extensions=["jinja2.ext.do"],
         trim_blocks=True,
         lstrip_blocks=True,
         undefined=jinja2.StrictUndefined,
     )
     environment.filters |= {"percent": percent, "marked": _marked, "verdict": _verdict}
-    template = environment.get_template("audit.html.jinja")
+    template = environment.get_template(name)
     return template.render(
-        figures, zip=zip, groups=GROUPS, patterns=PATTERNS, part_titles=PART_TITLES
+        figures,
+        zip=zip,
+        groups=GROUPS,
+        patterns=PATTERNS,
+        part_titles=PART_TITLES,
+        log=math.log,
+        **extra,
     )
 
 

@@ -28,7 +28,7 @@ def dataset_card(record: dict[str, Any]) -> str:
         for name, config in record["configs"].items()
     ]
     metadata = DatasetCardData(
-        language=[record["negator"]["lang"]],
+        language=[record["negator"]["lang"]] if "negator" in record else None,
         license=corpus.hub_licence if corpus else "unknown",
         task_categories=["text-classification"],
         task_ids=["natural-language-inference"],
@@ -36,11 +36,12 @@ def dataset_card(record: dict[str, Any]) -> str:
         configs=configs,
     )
     neg = CATALOGUE[corpus.neg] if corpus and corpus.neg else None
-    return _render("dataset_card.md.jinja", metadata, record, corpus=corpus, neg=neg)
+    template = "dataset_card.md.jinja" if "negator" in record else "composed_card.md.jinja"
+    return _render(template, metadata, record, corpus=corpus, neg=neg)
 
 
-def model_card(record: dict[str, Any]) -> str:
-    results = [
+def _eval_results(record: dict[str, Any]) -> list[EvalResult]:
+    return [
         EvalResult(
             task_type="text-classification",
             task_name="Natural language inference",
@@ -56,6 +57,23 @@ def model_card(record: dict[str, Any]) -> str:
             ("macro_f1", "f1", "Macro-F1"),
         )
     ]
+
+
+def baseline_card(record: dict[str, Any]) -> str:
+    metadata = ModelCardData(
+        language=[record["settings"]["lang"]],
+        library_name="sklearn",
+        tags=["natural-language-inference", "tina"],
+        model_name=record["name"],
+        eval_results=_eval_results(record) or None,
+    )
+    table = result_rows(record["results"])
+    return _render(
+        "baseline_card.md.jinja", metadata, record, results_table=table, corpora=CATALOGUE
+    )
+
+
+def model_card(record: dict[str, Any]) -> str:
     metadata = ModelCardData(
         language=sorted({data["lang"] for data in record["data"]}),
         library_name="transformers",
@@ -63,7 +81,7 @@ def model_card(record: dict[str, Any]) -> str:
         tags=["natural-language-inference", "negation", "tina"],
         base_model=record["base_model"] if record["base_revision"] else None,
         model_name=record["name"],
-        eval_results=results or None,
+        eval_results=_eval_results(record) or None,
     )
     table = result_rows(record["results"], record.get("before"))
     return _render("model_card.md.jinja", metadata, record, results_table=table, corpora=CATALOGUE)

@@ -33,11 +33,11 @@ def publish(folder: Path, repo: str, public: bool = False, overwrite: bool = Fal
     """Upload the files that the folder's record lists, and return the repository's address."""
     record = read_record(folder)
     check_repo_id(repo)
-    if record["kind"] not in ("dataset", "model"):
+    if record["kind"] not in ("dataset", "model", "baseline"):
         raise TinaError(f"{folder} holds a report. Pass a dataset or a checkpoint.")
     if missing := [name for name in record["files"] if not _is_own_file(folder, name)]:
         raise TinaError(f"{folder} lacks {missing[0]}. Build or train it again.")
-    kind, api = record["kind"], HfApi()
+    kind, api = "dataset" if record["kind"] == "dataset" else "model", HfApi()
     with _explained(repo):
         address = api.create_repo(repo, repo_type=kind, private=not public, exist_ok=True)
         repo = address.repo_id

@@ -7,18 +7,16 @@ from pathlib import Path
 from typing import Any
 
 from tina_nli import __version__
+from tina_nli.data.answers import Predictor
 from tina_nli.data.corpora import Source
 from tina_nli.evaluation.benchmarks import Benchmark, result_of
 from tina_nli.evaluation.comparison import confident_errors, confusion, correctness, paired_test
 from tina_nli.evaluation.consistency import consistency
-from tina_nli.evaluation.page import audit_page
-from tina_nli.models.loading import load_config
-from tina_nli.models.prediction import Predictor, load_predictor
+from tina_nli.evaluation.page import PAGE, render_page
+from tina_nli.models.prediction import check_model, load_predictor
 from tina_nli.names import distinct_names
 from tina_nli.negation import negate
 from tina_nli.outputs import staged_folder, write_record
-
-PAGE = "index.html"
 
 
 def audit(
@@ -31,12 +29,12 @@ def audit(
 ) -> dict[str, Any]:
     """`data` holds the user's own pairs, for the check that needs no labels."""
     for model in models:
-        load_config(model)
+        check_model(model)
     with staged_folder(out, overwrite) as stage:
         if data:
             pairs = data.load(data.evaluation_split, labelled=False)
             sentences = pairs.premises + pairs.hypotheses
-            negations = dict(zip(sentences, negate(sentences), strict=True))
+            negations = dict(zip(sentences, negate(sentences, data.lang), strict=True))
         reports, right = [], {}
         for model, name in zip(models, distinct_names(models), strict=True):
             predictor = load(model)
@@ -56,7 +54,7 @@ def audit(
         }
         text = json.dumps(figures, indent=2, ensure_ascii=False)
         (stage / "audit.json").write_text(text, encoding="utf-8")
-        (stage / PAGE).write_text(audit_page(figures), encoding="utf-8")
+        (stage / PAGE).write_text(render_page("audit.html.jinja", figures), encoding="utf-8")
         write_record(stage, {"kind": "audit"})
     return figures
 

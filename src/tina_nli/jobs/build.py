@@ -1,5 +1,6 @@
 """Build an augmented dataset folder with its card."""
 
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -18,9 +19,10 @@ def build(
     """Write every config of `source` to `out`, and return the build's record."""
     if source.name in PUBLISHED and not Path(source.name).exists():
         source = Source(PUBLISHED[source.name])
+        negator = negator and replace(negator, lang=source.lang)
     name = "/".join(out.resolve().parts[-2:])
     with staged_folder(out, overwrite) as stage:
-        record = export(Material(source, negator or NegatorSettings()), stage)
+        record = export(Material(source, negator or NegatorSettings(source.lang)), stage)
         record["name"] = name if name in PUBLISHED else out.resolve().name
         (stage / CARD).write_text(dataset_card(record), encoding="utf-8")
         write_record(stage, record)

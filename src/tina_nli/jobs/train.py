@@ -9,12 +9,13 @@ from typing import Any
 import torch
 
 from tina_nli import __version__
-from tina_nli.data.decontamination import EvaluationRows
+from tina_nli.data.corpora import Source
 from tina_nli.errors import TinaError
 from tina_nli.evaluation.benchmarks import Benchmark, evaluate, load_benchmarks
 from tina_nli.hub.cards import CARD, model_card
 from tina_nli.jobs.training_data import TrainingData, training_data
-from tina_nli.logic.labels import THREE_WAY, TWO_WAY
+from tina_nli.jobs.training_rows import training_rows
+from tina_nli.logic.labels import THREE_WAY, TWO_WAY, WITH_PARAPHRASE, scheme_of
 from tina_nli.models.loading import Classifier, load_classifier, load_config, revision_of
 from tina_nli.models.prediction import ClassifierPredictor
 from tina_nli.names import comma_list, public_name
@@ -23,7 +24,7 @@ from tina_nli.training.blending import blend_in
 from tina_nli.training.config import TrainConfig
 from tina_nli.training.launch import start_accelerator
 from tina_nli.training.loop import Trainer
-from tina_nli.training.rows import Rows, mix, rows_of
+from tina_nli.training.rows import Rows, mix
 from tina_nli.training.state import Progress, read_progress
 
 logger = logging.getLogger(__name__)
@@ -47,9 +48,7 @@ def train(
         sources, benchmarks = _load_data(config)
         torch.manual_seed(config.seed)
         classifier = _starting_model(config, sources)
-    held_back = [*benchmarks, *(each for source in sources for each in source.benchmarks)]
-    evaluation_rows = EvaluationRows(benchmark.pairs for benchmark in held_back)
-    parts = [rows_of(source.dataset, classifier.labels, evaluation_rows) for source in sources]
+    parts = training_rows(sources, classifier.labels, benchmarks)
     rows, held_out = mix(parts, config)
     if not rows or (config.holdout and not held_out and config.guard is None):
         raise TinaError(
@@ -92,7 +91,7 @@ def train(
         start = _starting_model(config, sources)
         if config.evaluate_before and not start.has_new_head:
             record["before"] = evaluate(ClassifierPredictor(start), benchmarks)
-        ordinary = held_out[held_out.original]
+        ordinary = held_out[held_out.ordinary]
         record["training"]["blend"] = blend_in(start, weights, config.blend, ordinary, config.guard)
         start.model.save_pretrained(stage)
         start.tokenizer.save_pretrained(stage)
@@ -119,7 +118,7 @@ def _load_data(config: TrainConfig) -> tuple[list[TrainingData], list[Benchmark]
     chosen = [] if config.evaluate_on == "none" else comma_list(config.evaluate_on)
     benchmarks = load_benchmarks(chosen, labels, config.encoding)
     sources = [
-        training_data(name, config.rules, labels, config.encoding)
+        training_data(Source(name, labels, config.encoding, config.lang), config.rules)
         for name in comma_list(config.dataset)
     ]
     if config.evaluate_on is None:
@@ -128,9 +127,10 @@ def _load_data(config: TrainConfig) -> tuple[list[TrainingData], list[Benchmark]
 
 
 def _starting_model(config: TrainConfig, sources: list[TrainingData]) -> Classifier:
-    three_way = any(source.dataset.features["label"].num_classes == 3 for source in sources)
-    order, head = comma_list(config.model_labels), THREE_WAY if three_way else TWO_WAY
-    return load_classifier(config.model, order, head, config.max_length)
+    schemes = {scheme_of(source.dataset.features["label"].names) for source in sources}
+    head = next(scheme for scheme in (WITH_PARAPHRASE, THREE_WAY, TWO_WAY) if scheme in schemes)
+    order = comma_list(config.model_labels)
+    return load_classifier(config.model, order, head, config.max_length, not config.new_head)
 
 
 def _progress(config: TrainConfig, rows: Rows, state: Path, restart: bool) -> Progress:

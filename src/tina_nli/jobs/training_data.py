@@ -2,7 +2,6 @@
 
 import json
 import logging
-from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -11,7 +10,7 @@ from huggingface_hub import hf_hub_download
 from huggingface_hub.errors import EntryNotFoundError, HfHubHTTPError
 
 from tina_nli.data.augmentation import NegatorSettings
-from tina_nli.data.builder import EVALUATION_SPLITS, Material, builder_for
+from tina_nli.data.builder import Material, builder_for
 from tina_nli.data.catalogue import CATALOGUE, PUBLISHED
 from tina_nli.data.corpora import Source
 from tina_nli.data.downloads import data_dir, hub_dataset, is_hub_id
@@ -30,21 +29,21 @@ class TrainingData:
     benchmarks: list[Benchmark]
     """The Dev and Neg sets that come with the data."""
     description: dict[str, Any]
+    teaches_monotonicity: bool = False
 
 
-def training_data(
-    name: str, rules: str, labels: Sequence[str] | None = None, encoding: str | None = None
-) -> TrainingData:
-    source = Source(name, labels, encoding)
-    if record := _build_record(source):
+def training_data(source: Source, rules: str) -> TrainingData:
+    name, record = source.name, _build_record(source)
+    if record and not record.get("composed"):
         return _from_build(source, rules, record)
     if name in PUBLISHED and not Path(name).exists():
         source = Source(PUBLISHED[name])
         logger.info("Building %s from %s.", name, source.name)
-    lang = source.corpus.lang if source.corpus else "en"
-    material = Material(source, NegatorSettings(lang))
-    if rules == NO_RULES:
-        dataset = material.augmenter.dataset(rules)
+    material = Material(source, NegatorSettings(source.lang))
+    # Monotonicity data holds the contrasts that it teaches, so nothing is derived from it.
+    teaches_monotonicity = bool(material.train.directions)
+    if rules == NO_RULES or teaches_monotonicity:
+        dataset = material.augmenter.dataset(NO_RULES)
     else:
         builder = builder_for(source)(config_name=rules, material=material)
         builder.download_and_prepare()
@@ -53,9 +52,10 @@ def training_data(
         "name": name if name in PUBLISHED else source.title,
         "corpus": source.name if source.corpus else None,
         "subset": source.is_subset,
-        "lang": lang,
+        "lang": source.lang,
     }
-    return TrainingData(dataset, _own_benchmarks(source), description)
+    benchmarks = [benchmark_of(source, split) for split in source.reported_splits]
+    return TrainingData(dataset, benchmarks, description, teaches_monotonicity)
 
 
 def _build_record(source: Source) -> dict[str, Any] | None:
@@ -87,13 +87,15 @@ def _from_build(source: Source, rules: str, record: dict[str, Any]) -> TrainingD
         dataset = dataset.filter(
             lambda names: [rule == ORIGINAL for rule in names], input_columns="rule", batched=True
         )
-    benchmarks = _own_benchmarks(source)
+    splits = record["configs"][record["default_config"]]["files"]
+    benchmarks = [benchmark_of(source, split) for split in splits if split != "train"]
     corpus = record["source"] if record["in_catalogue"] else None
     if corpus:
         for benchmark in benchmarks:
             is_neg = benchmark.name.endswith("-neg")
             benchmark.name = f"{corpus}-neg" if is_neg else corpus
-            benchmark.title = CATALOGUE[corpus].title + ("-Neg" if is_neg else " Dev")
+            ending = "-Neg" if is_neg else " Dev" * ("validation" in splits)
+            benchmark.title = CATALOGUE[corpus].title + ending
     description = {
         "name": record["name"] if record["name"] in PUBLISHED else public_name(source.name),
         "corpus": corpus,
@@ -101,7 +103,3 @@ def _from_build(source: Source, rules: str, record: dict[str, Any]) -> TrainingD
         "lang": record["negator"]["lang"],
     }
     return TrainingData(dataset, benchmarks, description)
-
-
-def _own_benchmarks(source: Source) -> list[Benchmark]:
-    return [benchmark_of(source, split) for split in EVALUATION_SPLITS if split in source.splits]

@@ -8,11 +8,13 @@ from tina_nli.logic.labels import (
     CONTRADICTION,
     ENTAILMENT,
     NEUTRAL,
+    NONE,
     NOT_ENTAILMENT,
+    PARAPHRASE,
     Target,
     restate,
 )
-from tina_nli.logic.robust import READINGS, SWAPPED_ONE_IN, Reading
+from tina_nli.logic.robust import READINGS, SWAPPED_ONE_IN, UNRELATED_ONE_IN, Reading
 
 A, B = Statement.A, Statement.B
 PATTERNS = ((A, ~B), (~A, B), (~A, ~B), (B, A), (B, ~A), (~B, A), (~B, ~A))
@@ -24,7 +26,13 @@ _TABLE = {
     NEUTRAL: "        N*  .    .   !C  !E  !C  !E",
     NOT_ENTAILMENT: " !C  .    .   .   .   !C  !E*",
 }
-_INITIALS = {"E": ENTAILMENT, "N": NEUTRAL, "C": CONTRADICTION}
+# The same for ASSIN's labels, read from the table above in both directions. "0" is `none`.
+_PARAPHRASE_TABLE = {
+    ENTAILMENT: "     0*  0*   0   0   0   0*  E*",
+    PARAPHRASE: "     0*  0*   P*  P   0   0*  P*",
+    NONE: "           .   .    !P  !P  .   .   0*",
+}
+_INITIALS = {"E": ENTAILMENT, "N": NEUTRAL, "C": CONTRADICTION, "P": PARAPHRASE, "0": NONE}
 
 RULE_SETS = ("robust", "closure", "tina", "tina-minus")
 DEFAULT_RULES = "robust"
@@ -49,7 +57,8 @@ class Rule:
 
     @property
     def name(self) -> str:
-        reading = "" if self.is_logic else f"/{self.readings[0].name.lower()}"
+        reading = "/likely" if self.readings[1:] else f"/{self.readings[0].name.lower()}"
+        reading = "" if self.is_logic else reading
         return f"{self.source}{reading}:{self.premise.value},{self.hypothesis.value}"
 
     def allows_stronger(self, statement: Statement) -> bool:
@@ -63,12 +72,17 @@ def _target(cell: str) -> Target:
     return Target(_INITIALS[cell.strip("!*")], "!" in cell)
 
 
-RULES = tuple(
-    Rule(source, *pattern, _target(cell), "*" in cell)
-    for source, row in _TABLE.items()
-    for pattern, cell in zip(PATTERNS, row.split(), strict=True)
-    if cell != "."
-)
+def _rules(table: dict[str, str]) -> tuple[Rule, ...]:
+    return tuple(
+        Rule(source, *pattern, _target(cell), "*" in cell)
+        for source, row in table.items()
+        for pattern, cell in zip(PATTERNS, row.split(), strict=True)
+        if cell != "."
+    )
+
+
+RULES = _rules(_TABLE)
+PARAPHRASE_RULES = _rules(_PARAPHRASE_TABLE)
 
 
 def _robust_rules() -> list[Rule]:
@@ -86,17 +100,36 @@ def _robust_rules() -> list[Rule]:
     return rules
 
 
+def _robust_paraphrase_rules() -> list[Rule]:
+    """Unrelated sentences are taken to stay unrelated, when negated or swapped."""
+    likely = [
+        Rule(NONE, *pattern, Target(NONE), one_in=UNRELATED_ONE_IN, is_logic=False)
+        for pattern in ((A, ~B), (~A, B), (~A, ~B), (B, A))
+    ]
+    return likely + [
+        rule
+        if rule.premise in (A, ~A) or (rule.hypothesis is A and rule.premise is B)
+        else replace(rule, one_in=SWAPPED_ONE_IN)
+        for rule in PARAPHRASE_RULES
+        if rule.source != NONE
+    ]
+
+
 def rule_set(name: str, scheme: tuple[str, ...]) -> dict[Rule, Target]:
     """The rules of a set that apply to data labelled in `scheme`, each with its target there."""
     if name == NO_RULES:
         return {}
     if name not in RULE_SETS:
         raise TinaError(f"Unknown rule set {name!r}. Choose {', '.join(RULE_SETS)} or {NO_RULES}.")
+    if PARAPHRASE in scheme:
+        rules = _robust_paraphrase_rules() if name == "robust" else PARAPHRASE_RULES
+    else:
+        rules = _robust_rules() if name == "robust" else RULES
     return {
         rule: target
-        for rule in (_robust_rules() if name == "robust" else RULES)
+        for rule in rules
         if rule.source in scheme
-        and (target := restate(rule.target, scheme))
+        and (target := restate(rule.target, scheme, scheme))
         and (rule.in_paper or not name.startswith("tina"))
         and not (target.rejected and name == "tina-minus")
     }

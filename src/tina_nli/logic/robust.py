@@ -17,7 +17,11 @@ class Reading(IntEnum):
     UNTOUCHED = 2
     """A part that stays asserted: "A man in black is not playing", "wears black"."""
     UNKNOWN = 3
-    """No "not" was added to the premise, so only logic applies."""
+    """No "not" was added, or the pair differs in one denied word. Only logic applies."""
+    NARROWED = 4
+    """The premise with a detail added to what is denied: "is not singing", "is singing loudly"."""
+    WIDENED = 5
+    """The premise with such a detail taken away."""
 
 
 # For a source label and reading, the labels of (¬A, B) and (¬A, ¬B), written as in the table of
@@ -25,6 +29,8 @@ class Reading(IntEnum):
 READINGS = {
     ("entailment", Reading.DENIED): "C E",
     ("entailment", Reading.UNTOUCHED): "E C",
+    ("entailment", Reading.WIDENED): "!E N",
+    ("neutral", Reading.NARROWED): "C E",
     ("contradiction", Reading.DENIED): "N N",
     ("contradiction", Reading.UNCLEAR): "N N",
     ("neutral", Reading.DENIED): "N N",
@@ -37,3 +43,5 @@ READINGS = {
 
 # Rows that swap premise and hypothesis are kept for one source pair in this many.
 SWAPPED_ONE_IN = 8
+# ASSIN's `none` is most of the corpus, so its rows are kept for one source pair in this many.
+UNRELATED_ONE_IN = 4

@@ -1,7 +1,7 @@
 """One module that turns encoded pairs into logits, by the cheapest exact route."""
 
-from collections.abc import Sequence
-from contextlib import nullcontext
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, nullcontext
 from itertools import chain
 
 import torch
@@ -16,6 +16,15 @@ from tina_nli.models.packing import can_pack, packed_logits
 _PASS_COST = {"cpu": 120, "cuda": 4096}
 
 
+@contextmanager
+def fast_kernels(device: str, bf16: bool) -> Iterator[None]:
+    with (
+        torch.autocast(device, torch.bfloat16) if bf16 else nullcontext(),
+        FastCpuKernels() if device == "cpu" else nullcontext(),
+    ):
+        yield
+
+
 class PairLogits(torch.nn.Module):
     """`padded` keeps to one call of the model's own forward, as sharded models need."""
 
@@ -28,10 +37,7 @@ class PairLogits(torch.nn.Module):
 
     def forward(self, rows: Sequence[Encoded]) -> Tensor:
         device = self.model.device.type
-        with (
-            torch.autocast(device, torch.bfloat16) if self.bf16 else nullcontext(),
-            FastCpuKernels() if device == "cpu" else nullcontext(),
-        ):
+        with fast_kernels(device, self.bf16):
             return self._logits(rows, device).float()
 
     def _logits(self, rows: Sequence[Encoded], device: str) -> Tensor:

@@ -93,10 +93,11 @@ def load_classifier(
     order: Sequence[str] | None = None,
     new_head: Sequence[str] | None = None,
     max_length: int = MAX_LENGTH,
+    keep_head: bool = True,
 ) -> Classifier:
     """Load `name`. `order` names unnamed logits; a model with no head gets one for `new_head`."""
     config = load_config(name)
-    has_head = _has_head(config)
+    has_head = keep_head and _has_head(config)
     if not new_head:
         check_has_head(config, name)
     labels = _labels_of(config, name, order) if has_head else tuple(new_head or ())
@@ -104,9 +105,16 @@ def load_classifier(
     config.label2id = {label: number for number, label in enumerate(labels)}
     with loading(name):
         model = transformers.AutoModelForSequenceClassification.from_pretrained(
-            name, config=config, dtype=torch.float32, trust_remote_code=False
+            name,
+            config=config,
+            dtype=torch.float32,
+            trust_remote_code=False,
+            ignore_mismatched_sizes=not keep_head,
         )
         tokenizer = load_tokenizer(name)
+    for part in model.modules() if not keep_head else ():
+        if isinstance(part, torch.nn.Linear) and part.out_features == len(labels):
+            part.reset_parameters()
     if tokenizer.pad_token is None and not has_head:
         tokenizer = _with_pair_tokens(tokenizer, model)
     if model.config.pad_token_id is None:

@@ -2,16 +2,16 @@
 
 import logging
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
-from typing import Protocol
+from pathlib import Path
 
 import numpy as np
 import torch
-from numpy.typing import NDArray
 from tqdm.auto import tqdm
 
+from tina_nli.data.answers import Predictions, Predictor
 from tina_nli.data.pairs import Pairs
 from tina_nli.errors import TinaError
+from tina_nli.features.baseline import Baseline, is_baseline
 from tina_nli.models.forward import PairLogits
 from tina_nli.models.loading import Classifier, load_classifier, load_config
 
@@ -19,20 +19,6 @@ logger = logging.getLogger(__name__)
 
 _PAIRS_AT_A_TIME = 8192
 _BATCH_TOKENS = {"cpu": 1024, "cuda": 16384}
-
-
-@dataclass
-class Predictions:
-    labels: list[str]
-    """The model's answer for each pair, in its own label scheme."""
-    scheme: tuple[str, ...]
-    probabilities: NDArray[np.float32] | None = None
-    """One column for each label of `scheme`."""
-    truncated: int = 0
-
-
-class Predictor(Protocol):
-    def __call__(self, pairs: Pairs) -> Predictions: ...
 
 
 def best_device() -> torch.device:
@@ -79,9 +65,16 @@ class ClassifierPredictor:
         return Predictions(labels, classifier.labels, probabilities, truncated)
 
 
+def check_model(name: str) -> None:
+    if not is_baseline(name):
+        load_config(name)
+
+
 def load_predictor(
     name: str, order: Sequence[str] | None = None, beams: int = 1, bf16: bool = False
 ) -> Predictor:
+    if is_baseline(name):
+        return Baseline.load(Path(name))
     if "T5ForConditionalGeneration" in (load_config(name).architectures or ()):
         from tina_nli.models.text_to_text import TextToTextPredictor
 

@@ -6,11 +6,12 @@ import torch
 import transformers
 from tqdm.auto import tqdm
 
+from tina_nli.data.answers import Predictions
 from tina_nli.data.pairs import Pairs
 from tina_nli.logic.labels import THREE_WAY, TWO_WAY, label_named
 from tina_nli.models.cpu_kernels import FastCpuKernels
 from tina_nli.models.loading import MAX_LENGTH, load_tokenizer, loading
-from tina_nli.models.prediction import Predictions, best_device, token_batches
+from tina_nli.models.prediction import best_device, token_batches
 
 _PROMPTS: dict[tuple[str, ...], str] = {
     THREE_WAY: "mnli hypothesis: {hypothesis} premise: {premise}",

@@ -11,7 +11,7 @@ from threadpoolctl import ThreadpoolController
 from tqdm.auto import tqdm
 
 from tina_nli.errors import TinaError
-from tina_nli.negation import english, grammar
+from tina_nli.negation import english, grammar, portuguese
 from tina_nli.negation.edits import Negation, Refusal
 from tina_nli.negation.spacy_parser import SpacyParser
 from tina_nli.negation.stanza_parser import StanzaParser
@@ -22,7 +22,7 @@ __all__ = ["Negation", "negate", "negate_tree"]
 Parser = Callable[[Sequence[str]], list[Tree]]
 
 MAX_CHARACTERS = 2000
-LANGUAGES = {"en": english.negate}
+LANGUAGES = {"en": english.negate, "pt": portuguese.negate}
 PARSERS: dict[str, Callable[[str], Parser]] = {"spacy": SpacyParser, "stanza": StanzaParser}
 _BATCH_SIZE = 64
 _SENTENCES_PER_WORKER = 200

@@ -3,5 +3,7 @@
 import re
 
 CUE = re.compile(
-    r"(\b(?:not|no|never|nothing|nobody|none|nowhere|neither|nor|cannot|without)\b|n['’]t\b)", re.I
+    r"(\b(?:not|no|never|nothing|nobody|none|nowhere|neither|nor|cannot|without"
+    r"|não|nunca|nada|ninguém|nenhuma?|nem|jamais)\b|n['’]t\b)",
+    re.I,
 )

@@ -5,8 +5,9 @@ from typing import Any
 
 from tina_nli.errors import TinaError
 from tina_nli.negation.tree import Tree, Word
+from tina_nli.negation.universal import plain_relation, promote_copulas
 
-MODELS = {"en": "en_core_web_sm"}
+MODELS = {"en": "en_core_web_sm", "pt": "pt_core_news_md"}
 
 _FROM_CLEARNLP = {
     "ROOT": "root",
@@ -24,30 +25,42 @@ _FROM_CLEARNLP = {
 }
 
 
+def load_pipeline(lang: str, **choices: Any) -> Any:
+    import spacy
+    from thinc.api import NumpyOps
+
+    if lang not in MODELS:
+        raise TinaError(f"Unknown language {lang!r}. Choose from: {', '.join(MODELS)}.")
+    model = MODELS[lang]
+    if not spacy.util.is_package(model):
+        raise TinaError(
+            f"The parser model {model} is not installed. "
+            f"Install it with: python -m spacy download {model}"
+        )
+    nlp = spacy.load(model, **choices)
+    # NumPy's matrix product is about twice as fast as the one that spaCy bundles.
+    for layer in nlp.get_pipe("tok2vec").model.walk():
+        layer.ops = NumpyOps(use_blis=False)
+    return nlp
+
+
 class SpacyParser:
     def __init__(self, lang: str) -> None:
-        import spacy
-        from thinc.api import NumpyOps
-
-        model = MODELS[lang]
-        if not spacy.util.is_package(model):
-            raise TinaError(
-                f"The parser model {model} is not installed. "
-                f"Install it with: python -m spacy download {model}"
-            )
-        self.nlp: Any = spacy.load(model, enable=["tok2vec", "tagger", "parser"])
-        # NumPy's matrix product is about twice as fast as the one that spaCy bundles.
-        for layer in self.nlp.get_pipe("tok2vec").model.walk():
-            layer.ops = NumpyOps(use_blis=False)
+        self.is_english = lang == "en"
+        tagger = "tagger" if self.is_english else "morphologizer"
+        self.nlp = load_pipeline(lang, enable=["tok2vec", tagger, "parser"])
 
     def __call__(self, sentences: Sequence[str]) -> list[Tree]:
         # The model reads stray spaces as words, and knows the straight apostrophe best.
         tidy = [" ".join(text.replace("’", "'").split()) for text in sentences]
         documents = self.nlp.pipe(tidy, batch_size=64)
-        return [_tree(text, document) for text, document in zip(sentences, documents, strict=True)]
+        return [
+            _tree(text, document, self.is_english)
+            for text, document in zip(sentences, documents, strict=True)
+        ]
 
 
-def _tree(text: str, document: Any) -> Tree:
+def _tree(text: str, document: Any, is_english: bool) -> Tree:
     words: list[Word] = []
     heads: list[int | None] = []
     end = 0
@@ -57,7 +70,12 @@ def _tree(text: str, document: Any) -> Tree:
             start += 1
         end = start + len(token)
         relation, head = token.dep_, token.head.i
-        relation = _FROM_CLEARNLP.get(relation, relation)
-        words.append(Word(index, text[start:end], start, token.tag_, relation))
+        if is_english:
+            grammar = token.tag_, _FROM_CLEARNLP.get(relation, relation), ""
+        else:
+            grammar = token.pos_, plain_relation(relation), str(token.morph)
+        words.append(Word(index, text[start:end], start, *grammar))
         heads.append(None if head == index else head)
+    if not is_english:
+        promote_copulas(words, heads)
     return Tree(text, words).attach(heads)

@@ -3,18 +3,17 @@
 from collections.abc import Sequence
 from typing import Any
 
-from tina_nli.errors import TinaError
+from tina_nli.errors import TinaError, require
 from tina_nli.negation.tree import Tree, Word
-
-_CLAUSE_LEVEL = {"nsubj", "csubj", "expl", "aux", "mark", "advcl", "parataxis", "punct"}
+from tina_nli.negation.universal import plain_relation, promote_copulas
 
 
 class StanzaParser:
     def __init__(self, lang: str) -> None:
-        try:
-            import stanza
-        except ImportError as error:
-            raise TinaError("Stanza is not installed. Run: pip install stanza") from error
+        require("This parser", "stanza")
+        import stanza
+
+        self.lang = lang
         try:
             self.pipeline = stanza.Pipeline(
                 lang,
@@ -29,10 +28,39 @@ class StanzaParser:
             ) from error
 
     def __call__(self, sentences: Sequence[str]) -> list[Tree]:
-        return [tree_of(document) for document in self.pipeline.bulk_process(list(sentences))]
+        return [
+            tree_of(document, self.lang) for document in self.pipeline.bulk_process(list(sentences))
+        ]
 
 
-def tree_of(document: Any) -> Tree:
+def tree_of(document: Any, lang: str = "en") -> Tree:
+    words, heads = _by_word(document) if lang == "en" else _by_token(document)
+    promote_copulas(words, heads)
+    return Tree(document.text, words).attach(heads)
+
+
+def _by_token(document: Any) -> tuple[list[Word], list[int | None]]:
+    """Portuguese contractions, such as "do" and "fê-lo", cannot be cut into their words."""
+    words: list[Word] = []
+    heads: list[int | None] = []
+    for sentence in document.sentences:
+        places = {
+            w.id: len(words) + at for at, token in enumerate(sentence.tokens) for w in token.words
+        }
+        for token in sentence.tokens:
+            main = next(w for w in token.words if places.get(w.head) != places[w.id])
+            text, relation = (
+                document.text[token.start_char : token.end_char],
+                plain_relation(main.deprel),
+            )
+            words.append(
+                Word(len(words), text, token.start_char, main.upos, relation, main.feats or "")
+            )
+            heads.append(places.get(main.head))
+    return words, heads
+
+
+def _by_word(document: Any) -> tuple[list[Word], list[int | None]]:
     words: list[Word] = []
     heads: list[int | None] = []
     for sentence in document.sentences:
@@ -43,30 +71,9 @@ def tree_of(document: Any) -> Tree:
             for word in token.words:
                 last = word is token.words[-1]
                 end = token.end_char if last else min(start + len(word.text), token.end_char - 1)
-                relation = "relcl" if word.deprel.endswith("relcl") else word.deprel.split(":")[0]
+                relation = plain_relation(word.deprel)
                 text = document.text[start:end] or word.text
                 words.append(Word(len(words), text, start, word.xpos or "", relation))
                 heads.append(first + word.head - 1 if word.head else None)
                 start = end
-    _promote_copulas(words, heads)
-    return Tree(document.text, words).attach(heads)
-
-
-def _promote_copulas(words: list[Word], heads: list[int | None]) -> None:
-    """Make each copula the head of its clause, where Universal Dependencies has the predicate."""
-    for copula in [word for word in words if word.relation == "cop"]:
-        predicate = heads[copula.index]
-        assert predicate is not None
-        clauses = {heads[word.index] for word in words if word.relation in ("cop", "nsubj")}
-        for word in words:
-            if heads[word.index] != predicate:
-                continue
-            is_clause = word.tag.startswith("V") or word.index in clauses
-            if (
-                word.relation in _CLAUSE_LEVEL
-                or word.index < copula.index < predicate
-                or (word.relation == "conj" and is_clause)
-            ):
-                heads[word.index] = copula.index
-        heads[copula.index], copula.relation = heads[predicate], words[predicate].relation
-        heads[predicate], words[predicate].relation = copula.index, "obj"
+    return words, heads

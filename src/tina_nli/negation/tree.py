@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 
 @dataclass(slots=True, eq=False)
 class Word:
-    """A word with its character offsets and Penn Treebank tag.
+    """A word with its character offsets and its tag: Penn Treebank in English, else universal.
 
     Relations are those of Universal Dependencies, without subtypes, except that a copula heads
     its clause (the predicate is its `obj`) and a relative clause is `relcl`.
@@ -17,6 +17,8 @@ class Word:
     start: int
     tag: str
     relation: str
+    features: str = ""
+    """Morphology, as in `Mood=Ind|VerbForm=Fin`."""
     head: "Word | None" = field(default=None, repr=False)
     children: "list[Word]" = field(default_factory=list, repr=False)
     lower: str = field(init=False, repr=False)

@@ -66,7 +66,9 @@ class TrainConfig:
     log_with: str | None = _setting(None, "Accelerate tracker, such as tensorboard or wandb")
     labels: str | None = _setting(None, "order of a file's integer labels, with commas")
     model_labels: str | None = _setting(None, "order of a checkpoint's unnamed labels, with commas")
+    new_head: bool = _setting(False, "replace the checkpoint's head with one for the data's labels")
     encoding: str | None = _setting(None, "encoding of a text file that is not UTF-8")
+    lang: str | None = _setting(None, "language of your own files: en, or pt (the default for XML)")
 
 
 def recipe_names() -> list[str]:

@@ -152,7 +152,7 @@ class Trainer:
     def _losses(self, rows: Rows, encoded: list[Encoded]) -> torch.Tensor:
         logits = self.model(encoded)
         losses = row_losses(logits, torch.tensor(rows.labels), torch.tensor(rows.rejected))
-        originals = np.flatnonzero(rows.original).tolist()
+        originals = np.flatnonzero(rows.ordinary).tolist()
         if self.teacher is None or not originals:
             return losses
         with torch.no_grad():

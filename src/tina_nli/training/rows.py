@@ -27,6 +27,8 @@ class Rows:
     labels: NDArray[np.int64]
     rejected: NDArray[np.bool_]
     original: NDArray[np.bool_]
+    ordinary: NDArray[np.bool_]
+    """Original rows of a kind that the starting model is expected to get right."""
     premise_keys: NDArray[np.uint64]
     """The key of the source pair's premise, which keeps related rows together."""
 
@@ -55,8 +57,8 @@ class Rows:
         return self[~held], self[held]
 
     def naturally_negated(self) -> "Rows":
-        """The original rows whose premise has a negation of its own."""
-        originals = self[self.original]
+        """The ordinary rows whose premise has a negation of its own."""
+        originals = self[self.ordinary]
         return originals[np.array([bool(CUE.search(text)) for text in originals.texts()[0]], bool)]
 
     def digest(self) -> str:
@@ -77,7 +79,8 @@ def rows_of(dataset: Any, scheme: Sequence[str], evaluation: EvaluationRows) -> 
     table = dataset.with_format("arrow")[:]
     names = [label_named(name) or name for name in dataset.features["label"].names]
     targets = [
-        [restate(Target(name, rejected), scheme) for rejected in (False, True)] for name in names
+        [restate(Target(name, rejected), scheme, names) for rejected in (False, True)]
+        for name in names
     ]
     label_for = np.array([[scheme.index(t.label) if t else -1 for t in pair] for pair in targets])
     rejected_for = np.array([[bool(t and t.rejected) for t in pair] for pair in targets])
@@ -98,6 +101,7 @@ def rows_of(dataset: Any, scheme: Sequence[str], evaluation: EvaluationRows) -> 
         np.arange(len(table)),
         label_for[cell],
         rejected_for[cell],
+        original,
         original,
         premise_keys,
     )

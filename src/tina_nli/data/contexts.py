@@ -1,0 +1,57 @@
+"""Recognising pairs that share a sentence or a context with a monotonicity benchmark."""
+
+from collections.abc import Iterable
+from functools import lru_cache
+from itertools import takewhile
+from operator import eq
+
+from tina_nli.data.directions import words_of
+from tina_nli.data.pairs import Pairs
+
+Words = tuple[str, ...]
+
+# A context of fewer words, such as "A …", is found in unrelated sentences.
+_FEWEST_WORDS = 2
+_LONGEST_FILLER = 3
+
+
+def context_of(first: Words, second: Words) -> tuple[Words, Words]:
+    """The words before and after the one span in which two sentences differ."""
+    start = _agreeing(first, second)
+    end = _agreeing(first[start:][::-1], second[start:][::-1])
+    return first[:start], first[len(first) - end :]
+
+
+def _agreeing(first: Words, second: Words) -> int:
+    return sum(takewhile(bool, map(eq, first, second)))
+
+
+class BenchmarkContexts:
+    def __init__(self, sets: Iterable[Pairs]) -> None:
+        self._sentences: set[str] = set()
+        self._endings: dict[Words, set[Words]] = {}
+        for pairs in sets:
+            for pair in zip(pairs.premises, pairs.hypotheses, strict=True):
+                first, second = map(words_of, pair)
+                self._sentences |= {"".join(first), "".join(second)}
+                before, after = context_of(first, second)
+                if len(before + after) >= _FEWEST_WORDS:
+                    self._endings.setdefault(before, set()).add(after)
+        self._read = lru_cache(4096)(self._read_sentence)
+
+    def shared_with(self, premise: str, hypothesis: str) -> bool:
+        (first, first_fits), (second, second_fits) = self._read(premise), self._read(hypothesis)
+        if first_fits or second_fits:
+            return True
+        before, after = context_of(first, second)
+        return after in self._endings.get(before, ())
+
+    def _read_sentence(self, sentence: str) -> tuple[Words, bool]:
+        """Its words, and whether it is a benchmark's sentence or a short filling of its context."""
+        words = words_of(sentence)
+        return words, "".join(words) in self._sentences or any(
+            words[end:] in endings
+            for start in range(len(words) + 1)
+            if (endings := self._endings.get(words[:start]))
+            for end in range(start, min(start + _LONGEST_FILLER, len(words)) + 1)
+        )

@@ -1,0 +1,1 @@
+"""The feature-based classifier of the Portuguese entailment paper, and features beyond it."""
