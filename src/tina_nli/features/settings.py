@@ -13,7 +13,7 @@ class Settings:
     features: str = "extended"
     classifier: str = "maxent"
     lemmas: bool = True
-    drop: str = "stop"
+    drop: str = "none"
     binary: bool = False
     """Learn entailment alone, and ask in both directions to find a paraphrase."""
     seed: int = 0

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from tina_nli.errors import TinaError
+from tina_nli.negation.portuguese.clitics import bare_verb
 from tina_nli.negation.tree import Tree, Word
 from tina_nli.negation.universal import plain_relation, promote_copulas
 
@@ -53,14 +54,22 @@ class SpacyParser:
     def __call__(self, sentences: Sequence[str]) -> list[Tree]:
         # The model reads stray spaces as words, and knows the straight apostrophe best.
         tidy = [" ".join(text.replace("’", "'").split()) for text in sentences]
-        documents = self.nlp.pipe(tidy, batch_size=64)
+        tokenised = list(map(self.nlp.make_doc, tidy))
+        plain = tokenised if self.is_english else map(_without_enclitics, tokenised)
+        documents = self.nlp.pipe(plain, batch_size=64)
         return [
-            _tree(text, document, self.is_english)
-            for text, document in zip(sentences, documents, strict=True)
+            _tree(text, tokens, document, self.is_english)
+            for text, tokens, document in zip(sentences, tokenised, documents, strict=True)
         ]
 
 
-def _tree(text: str, document: Any, is_english: bool) -> Tree:
+def _without_enclitics(tokens: Any) -> Any:
+    """The model knows "deu", and takes "deu-lhe" for a noun or a name."""
+    words = [bare_verb(token.text) for token in tokens]
+    return type(tokens)(tokens.vocab, words, [bool(token.whitespace_) for token in tokens])
+
+
+def _tree(text: str, tokens: Any, document: Any, is_english: bool) -> Tree:
     words: list[Word] = []
     heads: list[int | None] = []
     end = 0
@@ -68,7 +77,7 @@ def _tree(text: str, document: Any, is_english: bool) -> Tree:
         start = end
         while text[start].isspace():
             start += 1
-        end = start + len(token)
+        end = start + len(tokens[index])
         relation, head = token.dep_, token.head.i
         if is_english:
             grammar = token.tag_, _FROM_CLEARNLP.get(relation, relation), ""

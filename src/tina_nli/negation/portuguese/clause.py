@@ -5,11 +5,10 @@ from dataclasses import dataclass
 
 from tina_nli.negation.edits import Refusal
 from tina_nli.negation.portuguese import lexicon
-from tina_nli.negation.portuguese.clitics import has_enclitic
 from tina_nli.negation.tree import Tree, Word
 
-_OTHER_CLAUSES = ("advcl", "ccomp", "csubj", "relcl", "acl", "parataxis", "appos")
-_NOT_FINITE = re.compile(r"VerbForm=(Inf|Ger|Part)")
+_SUBORDINATE = ("advcl", "csubj", "relcl", "acl", "appos")
+_OTHER_CLAUSES = (*_SUBORDINATE, "ccomp", "parataxis")
 
 
 @dataclass
@@ -52,7 +51,9 @@ class Clause:
 
     @property
     def conjoined(self) -> list[Word]:
-        return [child for child in self.head.children if _is_conjoined_clause(child)]
+        return [
+            child for word in self.words for child in word.children if _is_conjoined_clause(child)
+        ]
 
 
 def main_clause(tree: Tree) -> Clause:
@@ -63,7 +64,7 @@ def main_clause(tree: Tree) -> Clause:
         r"\w{3}[.!] +[A-ZÀ-Ú]|;", tree.text
     ):
         raise Refusal("several sentences")
-    head = _reported(head, tree) or head
+    head = _reported(head, tree) or _after_relative(head, tree) or head
     verb = finite_verb(head)
     if verb is None:
         raise Refusal("no main clause")
@@ -85,15 +86,14 @@ def main_clause(tree: Tree) -> Clause:
         and not head.child("nsubj")
     ):
         raise Refusal("unclear structure")
+    for earlier in filter(is_finite, tree.words[: start.index]):
+        if not any(word.relation in _SUBORDINATE for word in earlier.lineage()):
+            raise Refusal("unclear structure")
     return Clause(tree, head, verb, start)
 
 
 def is_finite(word: Word) -> bool:
-    if word.tag not in ("VERB", "AUX"):
-        return False
-    return "VerbForm=Fin" in word.features or (
-        has_enclitic(word.lower) and not _NOT_FINITE.search(word.features)
-    )
+    return word.tag in ("VERB", "AUX") and "VerbForm=Fin" in word.features
 
 
 def finite_verb(head: Word) -> Word | None:
@@ -124,3 +124,23 @@ def _reported(head: Word, tree: Tree) -> Word | None:
     if earlier and tree.lower_at(head.index - 1) in ',-–—"”»':
         raise Refusal("unclear structure")
     return None
+
+
+def _after_relative(head: Word, tree: Tree) -> Word | None:
+    """In "O homem que chegou comprou a casa" the parser may hang both verbs on the noun."""
+    verbs = list(filter(is_finite, tree.words))
+    if finite_verb(head) or len(verbs) != 2 or not head.child("relcl"):
+        return None
+    first, last = verbs
+    between = tree.words[first.index : last.index]
+    if first.index < head.index or any(
+        w.tag in ("CCONJ", "SCONJ") or w.lower == "que" for w in between
+    ):
+        return None
+    main = last.head if last.relation == "aux" and last.head else last
+    if main.head is None:
+        return None
+    main.head.children.remove(main)
+    main.head, head.head, head.relation = None, main, "nsubj"
+    main.children.insert(0, head)
+    return main

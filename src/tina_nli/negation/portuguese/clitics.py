@@ -13,8 +13,10 @@ _NASAL = ("m", "ão", "õe")
 _OBJECTS = ("o", "a", "os", "as")
 
 
-def has_enclitic(verb: str) -> bool:
-    return bool(_ATTACHED.fullmatch(verb))
+def bare_verb(word: str) -> str:
+    """deu-lhe → deu, realizar-se-á → realizará. Any other word stays."""
+    found = _ATTACHED.fullmatch(word)
+    return found[1] + (found[4] or "") if found and found[2][:2] not in ("lo", "la") else word
 
 
 def proclitic_form(verb: str) -> str:

@@ -148,7 +148,13 @@ def _add_concord(clause: Clause, draft: Draft) -> None:
 def _drop_concord(clause: Clause, draft: Draft) -> None:
     stranded = (lexicon.NEGATIVE | lexicon.NEEDS_NEGATION).difference(lexicon.TO_POSITIVE)
     later = {word.lower for word in clause.tree.words[clause.verb.index :]}
-    if "nem" in later or any(word.lower in stranded for word in clause.rest):
+    elsewhere = later.difference(word.lower for word in clause.rest)
+    is_unlicensed = elsewhere & lexicon.TO_POSITIVE.keys() and not later & {"não", "sem"}
+    if (
+        later & {"nem", *lexicon.TO_NEGATIVE}
+        or is_unlicensed
+        or any(word.lower in stranded for word in clause.rest)
+    ):
         raise Refusal("negation with unclear scope")
     _swap(clause, draft, lexicon.TO_POSITIVE)
 

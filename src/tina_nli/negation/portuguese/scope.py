@@ -10,7 +10,11 @@ def check_surroundings(clause: Clause, draft: Draft) -> None:
     front = {word.lower for word in clause.front}
     everywhere = {word.lower for word in clause.words}
     following = clause.tree.lower_at(clause.verb.index + 1)
-    if front & lexicon.FOCUS or following in lexicon.FOCUS or clause.before in ("até", "mal"):
+    if (
+        front & lexicon.FOCUS
+        or following in lexicon.FOCUS
+        or clause.before in ("até", "mal", "pouco")
+    ):
         raise Refusal("focus word")
     if (front | {following}) & lexicon.WEAK_ADVERBS or "talvez" in everywhere:
         raise Refusal("adverb with wide scope")
