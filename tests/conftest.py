@@ -24,6 +24,7 @@ os.environ.update(
     HF_TOKEN=TOKEN,
     HF_HUB_DISABLE_XET="1",
     HF_HUB_DISABLE_TELEMETRY="1",
+    NUMBA_DISABLE_JIT="1",  # Compiling UMAP takes far longer than running it on a few points.
     HF_UPDATE_DOWNLOAD_COUNTS="0",
     GLOO_SOCKET_IFNAME="lo0" if os.uname().sysname == "Darwin" else "lo",
 )

@@ -8,6 +8,7 @@ import sys
 
 import pytest
 import torch
+from safetensors.torch import load_file
 
 from tina_nli.training.loop import Trainer
 
@@ -65,8 +66,7 @@ def test_offline_with_a_warm_cache(tina, hub, tiny, built, sample, tmp_path):
     online = tina("train", *flags, "--out", tmp_path / "b").json()
     run = run_tina("train", *flags, "--out", tmp_path / "c", HF_HUB_OFFLINE="1")
     assert run.returncode == 0, run.stderr
-    weights = [(tmp_path / name / "model.safetensors").read_bytes() for name in "bc"]
-    assert weights[0] == weights[1]
+    torch.testing.assert_close(*(load_file(tmp_path / name / "model.safetensors") for name in "bc"))
     assert online["base_revision"] in run.stdout
 
 

@@ -95,13 +95,15 @@ def test_an_xml_file_is_built_and_trained_on_as_portuguese(tina, assin_file, tin
     rows = load_dataset(str(tmp_path / "data"), "closure", split="train")
     assert any(" não " in premise for premise in rows["premise"])
     assert any(rows["rejected"])
-    flags = ("train", "--model", tiny(), "--dataset", assin_file, "--evaluate-on", assin_file)
+    test = tmp_path / "test.csv"
+    test.write_text("t,h,label\nChove.,Cai chuva.,Paraphrase\nChove.,Neva.,None\n")
+    flags = ("train", "--model", tiny(), "--dataset", assin_file, "--evaluate-on", test)
     flags += ("--max-steps", 1, "--json")
     kept = tina(*flags, "--out", tmp_path / "a").json()
-    assert kept["results"]["pairs.xml"]["labels_merged"]
+    assert kept["results"]["test.csv"]["labels_merged"]
     replaced = tina(*flags, "--new-head", "--out", tmp_path / "b").json()
     assert tuple(replaced["labels"]) == WITH_PARAPHRASE
-    assert not replaced["results"]["pairs.xml"]["labels_merged"]
+    assert not replaced["results"]["test.csv"]["labels_merged"]
 
 
 def test_xml_entities_are_refused(tmp_path):

@@ -47,6 +47,7 @@ def test_the_cache_follows_the_weights_and_the_rows(tiny, tmp_path, monkeypatch)
         return len(calls)
 
     assert [read(ROWS), read(ROWS), read(ROWS[1:])] == [1, 1, 2]
+    (folder / "model.safetensors").unlink()  # The loaded model still maps this file.
     shutil.copy(tiny("bert") / "model.safetensors", folder)
     assert read(ROWS) == 3
 

@@ -1,5 +1,5 @@
 from argparse import ArgumentParser, BooleanOptionalAction, Namespace
-from dataclasses import fields
+from dataclasses import fields, replace
 from pathlib import Path
 
 from tina_nli.cli import common
@@ -47,7 +47,7 @@ def run(arguments: Namespace) -> common.Report:
     if len({source.lang for source in sources}) != 1:
         raise TinaError("The sources must share one language. For your own files, pass --lang.")
     chosen = {field.name: getattr(arguments, field.name) for field in fields(Settings)}
-    settings = Settings(**chosen | {"lang": sources[0].lang})
+    settings = replace(Settings(**chosen), lang=sources[0].lang)
     benchmarks = load_benchmarks(arguments.on, *reading)
     record = baseline(sources, settings, arguments.out, benchmarks, arguments.overwrite)
     lines = [aligned(result_rows(record["results"]))] if record["results"] else []

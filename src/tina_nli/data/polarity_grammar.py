@@ -20,7 +20,7 @@ from tina_nli.data.composition import NARROWER, UNRELATED, WIDER
 from tina_nli.data.directions import DOWNWARD, NEITHER, UPWARD
 from tina_nli.data.tables import Table
 
-_SENTENCES = 30_000
+_SENTENCES = 60_000
 _MOST_WORDS = 20
 _SLOT = re.compile(r"\{(.*?)\}")
 _SIGNS = {"+": 1, "-": -1, "0": 0}

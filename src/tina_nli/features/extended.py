@@ -48,7 +48,9 @@ def characters(t: Sentence, h: Sentence, wordnet: Wordnet) -> Features:
 def order(t: Sentence, h: Sentence, wordnet: Wordnet) -> Features:
     """Lengths, and the words that come in the same order."""
     lemmas = [[token.lemma for token in sentence.tokens] for sentence in (t, h)]
-    common = sum(block.size for block in SequenceMatcher(None, *lemmas).get_matching_blocks())
+    common = sum(
+        block.size for block in SequenceMatcher(None, lemmas[0], lemmas[1]).get_matching_blocks()
+    )
     features = {"length_ratio": np.log(len(t.text) / len(h.text))}
     features["length_gap"] = abs(features["length_ratio"])
     for side, own, _ in both_ways(*lemmas):
@@ -59,7 +61,7 @@ def order(t: Sentence, h: Sentence, wordnet: Wordnet) -> Features:
 def alignment(t: Sentence, h: Sentence, wordnet: Wordnet) -> Features:
     """How well each content word is matched, by lemma, stem, synonym or vector."""
     cosines = unit(t.vectors.astype(np.float32)) @ unit(h.vectors.astype(np.float32)).T
-    features = {}
+    features: Features = {}
     for (side, own, other), nearest in zip(
         both_ways(t, h), (cosines.max(1), cosines.max(0)), strict=True
     ):
