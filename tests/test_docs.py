@@ -57,7 +57,8 @@ def test_examples_run(page, tina, tiny, sample, real_data, tmp_path, monkeypatch
         )
         if words[0] == "tina":
             if words[1] in ("train", "harden"):
-                words += ["--max-steps", 1, *["--model", MODEL] * (words[1] == "train")]
+                words += ["--max-steps", 1, "--freeze-layers", 0]
+                words += ["--model", MODEL] * (words[1] == "train")
             assert tina(*words[1:], *["--data", "my-xy"] * (words[1] == "probe")).out
     for code in blocks(page, "python"):
         exec(code, {})

@@ -86,7 +86,8 @@ def test_wrong_folder_or_name(tina, built, tmp_path):
 
 def test_a_release_goes_on_after_a_failure(hub, tiny, real_data, tmp_path):
     release = runpy.run_path(str(Path(__file__).parent.parent / "training/release.py"))["main"]
-    flags = ["lab", "--corpora", "rte", "--model", tiny(), "--out", tmp_path, "--cards", tmp_path]
+    only = "rte-aug,nli-xy,nli-MiniLM2-L6-H768-tina,roberta-large-mnli-tina"
+    flags = ["lab", "--only", only, "--model", tiny(), "--out", tmp_path, "--cards", tmp_path]
     flags += ["--max-steps", 1, "--max-length", 32, "--freeze-layers", 0]
     hub.faults["lab/nli-MiniLM2-L6-H768-tina/commit"] = 500
     with pytest.raises(SystemExit):
@@ -95,7 +96,7 @@ def test_a_release_goes_on_after_a_failure(hub, tiny, real_data, tmp_path):
     hub.faults.clear()
     release(list(map(str, flags)))
     repos = {name: repo for (_, name), repo in hub.repos.items() if name.startswith("lab/")}
-    assert len(repos) == 3
+    assert len(repos) == 4
     assert all(repo.private and "README.md" in repo.files for repo in repos.values())
     assert repos["lab/nli-MiniLM2-L6-H768-tina"].files["tina.json"] == first
     assert "RTE-Neg" in (tmp_path / "roberta-large-mnli-tina.md").read_text()

@@ -12,26 +12,39 @@ from tina_nli.cli import main as tina
 from tina_nli.names import comma_list
 from tina_nli.outputs import RECORD
 
-# Each checkpoint's base model, and its settings beyond the harden recipe.
-CHECKPOINTS = {
-    "nli-MiniLM2-L6-H768-tina": ["cross-encoder/nli-MiniLM2-L6-H768"],
+ENGLISH = ("snli-aug", "mnli-aug", "rte-aug")
+DATASETS = (*ENGLISH, "assin-pt-aug", "nli-xy")
+MINILM = "cross-encoder/nli-MiniLM2-L6-H768"
+MONOTONICITY = ["--data", "help", "monli", "monotonicity"]
+# Each hardened checkpoint's base model, and its flags beyond the English datasets.
+HARDENED = {
+    "nli-MiniLM2-L6-H768-tina": [MINILM],
+    "nli-MiniLM2-L6-H768-tina-monotonicity": [MINILM, *MONOTONICITY],
     "roberta-large-mnli-tina": ["FacebookAI/roberta-large-mnli", "--freeze-layers", "16"],
 }
+RECIPES = {"xlm-roberta-base-assin": "xlmr-assin"}
 
 
-def release(options: argparse.Namespace, harden_flags: list[str]) -> None:
-    def make(name: str, *command: str) -> Path:
+def release(options: argparse.Namespace, training_flags: list[str]) -> None:
+    def make(name: str, *command: str) -> None:
+        if name not in options.only:
+            return
         folder: Path = options.out / name
         if not (folder / RECORD).is_file():
             _run(*command, "--out", str(folder))
         _run("publish", str(folder), f"{options.namespace}/{name}", *["--public"] * options.public)
-        return folder
+        if name not in DATASETS:
+            options.cards.mkdir(exist_ok=True)
+            shutil.copy(folder / "README.md", options.cards / f"{name}.md")
 
-    datasets = [str(make(f"{corpus}-aug", "build", corpus)) for corpus in options.corpora]
-    options.cards.mkdir(exist_ok=True)
-    for name, (model, *flags) in CHECKPOINTS.items():
-        command = ("harden", options.model or model, *flags, *harden_flags, "--data", *datasets)
-        shutil.copy(make(name, *command) / "README.md", options.cards / f"{name}.md")
+    for name in DATASETS:
+        make(name, "build", name.removesuffix("-aug"))
+    english = [str(options.out / name) for name in ENGLISH if (options.out / name).is_dir()]
+    for name, (model, *flags) in HARDENED.items():
+        make(name, "harden", options.model or model, "--data", *english, *flags, *training_flags)
+    for name, recipe in RECIPES.items():
+        start = ["--model", options.model] if options.model else []
+        make(name, "train", "--recipe", recipe, *start, *training_flags)
 
 
 def _run(*command: str) -> None:
@@ -40,12 +53,13 @@ def _run(*command: str) -> None:
 
 
 def main(argv: list[str] | None = None) -> None:
-    parser = argparse.ArgumentParser(description=__doc__, epilog="Other flags go to tina harden.")
+    parser = argparse.ArgumentParser(description=__doc__, epilog="Other flags go to training.")
     parser.add_argument("namespace", help="your user or organisation on the Hub")
     parser.add_argument("--public", action="store_true")
     parser.add_argument("--out", type=Path, default=Path("runs/release"))
     parser.add_argument("--cards", type=Path, default=Path("model_cards"))
-    parser.add_argument("--corpora", type=comma_list, default="snli,mnli,rte")
+    everything = ",".join([*DATASETS, *HARDENED, *RECIPES])
+    parser.add_argument("--only", type=comma_list, default=everything, help=everything)
     parser.add_argument("--model", help="start every checkpoint from this one, for a trial")
     release(*parser.parse_known_args(argv))
 

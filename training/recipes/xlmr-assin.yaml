@@ -1,8 +1,9 @@
 model: FacebookAI/xlm-roberta-base
 dataset: assin-pt,assin-br
-rules: robust
-epochs: 2
+rules: none
+epochs: 3
+batch_size: 16
 learning_rate: 3.0e-5
 weight_decay: 0.01
 warmup: 0.1
-freeze_layers: 0
+freeze_layers: 3

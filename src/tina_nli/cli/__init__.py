@@ -1,6 +1,7 @@
 """The `tina` command. Each subcommand is a module with `add_arguments` and `run`."""
 
 import argparse
+import io
 import json
 import logging
 import os
@@ -30,6 +31,8 @@ COMMANDS = {
 
 def main(argv: Sequence[str] | None = None) -> int:
     argv = sys.argv[1:] if argv is None else argv
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(encoding="utf-8")
     arguments = _parser(argv[0] if argv else "").parse_args(argv)
     logger = logging.getLogger("tina_nli")
     logger.handlers, logger.propagate = [logging.StreamHandler()], False

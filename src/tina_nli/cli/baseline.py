@@ -9,14 +9,7 @@ from tina_nli.names import comma_list
 
 
 def add_arguments(parser: ArgumentParser) -> None:
-    parser.add_argument(
-        "--data",
-        nargs="+",
-        action="extend",
-        required=True,
-        metavar="SOURCE",
-        help="catalogue names, files or Hub ids; the first one's test split is scored",
-    )
+    common.add_data_flag(parser)
     parser.add_argument("--out", type=Path, required=True, help="folder to write")
     parser.add_argument("--on", type=comma_list, default=(), help="sets to score instead")
     parser.add_argument("--features", choices=FEATURE_SETS, default=Settings.features)
@@ -42,7 +35,7 @@ def run(arguments: Namespace) -> common.Report:
 
     common.check_push(arguments)
     reading = arguments.labels, arguments.encoding
-    names = [name for given in arguments.data for name in comma_list(given)]
+    names = [name for group in arguments.data for name in group]
     sources = [Source(name, *reading, arguments.lang) for name in names]
     if len({source.lang for source in sources}) != 1:
         raise TinaError("The sources must share one language. For your own files, pass --lang.")

@@ -16,6 +16,18 @@ class Report:
     status: int = 0
 
 
+def add_data_flag(parser: ArgumentParser) -> None:
+    parser.add_argument(
+        "--data",
+        nargs="+",
+        type=comma_list,
+        action="extend",
+        required=True,
+        metavar="SOURCE",
+        help="catalogue names, files, built folders or Hub ids",
+    )
+
+
 def add_file_flags(parser: ArgumentParser) -> None:
     parser.add_argument("--labels", type=comma_list, help="order of a file's integer labels")
     add_encoding_flag(parser)

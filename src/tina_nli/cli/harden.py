@@ -1,22 +1,14 @@
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
-from tina_nli.cli.common import Report
+from tina_nli.cli.common import Report, add_data_flag
 from tina_nli.cli.train import add_run_flags, given_settings, run_config
-from tina_nli.names import comma_list
 from tina_nli.training.config import make_config
 
 
 def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("model", help="an NLI classifier's folder or Hub id")
-    parser.add_argument(
-        "--data",
-        nargs="+",
-        action="extend",
-        required=True,
-        metavar="SOURCE",
-        help="catalogue names, files, built folders or Hub ids",
-    )
+    add_data_flag(parser)
     parser.add_argument("--out", type=Path, required=True, help="folder to write")
     parser.add_argument("--recipe", help="default: harden, or harden-monotonicity for such data")
     add_run_flags(parser, without=("model", "dataset"))
@@ -26,7 +18,7 @@ def run(arguments: Namespace) -> Report | None:
     from tina_nli.data.catalogue import CATALOGUE
     from tina_nli.models.loading import check_has_head, load_config
 
-    names = [name for given in arguments.data for name in comma_list(given)]
+    names = [name for group in arguments.data for name in group]
     is_monotonicity = any(CATALOGUE[name].monotonicity for name in names if name in CATALOGUE)
     recipe = arguments.recipe or ("harden-monotonicity" if is_monotonicity else "harden")
     config = make_config(recipe, dataset=",".join(names), **given_settings(arguments))

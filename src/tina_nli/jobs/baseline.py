@@ -1,5 +1,6 @@
 """Train, cross-validate and test a feature-based classifier."""
 
+import logging
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import asdict
@@ -23,6 +24,8 @@ from tina_nli.hub.cards import CARD, baseline_card
 from tina_nli.logic.labels import TWO_WAY, WITH_PARAPHRASE
 from tina_nli.negation.spacy_parser import MODELS
 from tina_nli.outputs import staged_folder, write_record
+
+logger = logging.getLogger(__name__)
 
 FOLDS = 10
 
@@ -116,4 +119,8 @@ def train_baseline(
 
 def _unseen(pairs: Pairs, evaluation: EvaluationRows) -> Pairs:
     seen = evaluation.contain(pair_keys(*map(sentence_keys, (pairs.premises, pairs.hypotheses))))
+    if seen.all():
+        raise TinaError("Every training pair is an evaluation row. Pass training data as --data.")
+    if seen.any():
+        logger.info("%s training pairs are evaluation rows and are left out.", seen.sum())
     return pairs.select(np.flatnonzero(~seen).tolist())

@@ -48,7 +48,7 @@ def train(
         sources, benchmarks = _load_data(config)
         torch.manual_seed(config.seed)
         classifier = _starting_model(config, sources)
-    parts = training_rows(sources, classifier.labels, benchmarks)
+        parts = training_rows(sources, classifier.labels, benchmarks)
     rows, held_out = mix(parts, config)
     if not rows or (config.holdout and not held_out and config.guard is None):
         raise TinaError(

@@ -24,6 +24,13 @@ def training_rows(
     held_back = [*benchmarks, *(each for source in sources for each in source.benchmarks)]
     evaluation = EvaluationRows(benchmark.pairs for benchmark in held_back)
     parts = [rows_of(source.dataset, scheme, evaluation) for source in sources]
+    for source, part in zip(sources, parts, strict=True):
+        if dropped := len(source.dataset) - len(part):
+            logger.info(
+                "%s: %s rows are left out, as evaluation rows or for a label that the model lacks.",
+                source.description["name"],
+                dropped,
+            )
     if not any(source.teaches_monotonicity for source in sources):
         return parts
     contexts = BenchmarkContexts(Source(name).load("test") for name in MONOTONICITY_BENCHMARKS)
@@ -37,7 +44,7 @@ def _apart(source: TrainingData, rows: Rows, contexts: BenchmarkContexts) -> Row
     count = int(shared.sum()) + (len(source.dataset) - len(rows)) * source.teaches_monotonicity
     source.description["shared_with_benchmarks"] = count
     logger.info(
-        "%s: %s rows share a benchmark's context or sentence and are left out.",
+        "%s: %s rows in all share a benchmark's context or sentence and are left out.",
         source.description["name"],
         count,
     )

@@ -33,5 +33,6 @@ CONDITIONAL = _words("se caso")
 REPORTING_STEMS = _words(
     "acrescent adiant admit afirm alert anunci apont argument assegur avanç coment complet conclu "
     "confess confirm conta conto declar defend destac diss diz escrev esclarec explic fris garant "
-    "indic inform lembr lê-se not observ realç reconhec record refer relat ressalt revel salient sublinh"
+    "indic inform lembr lê-se not observ realç reconhec record refer "
+    "relat ressalt revel salient sublinh"
 )
