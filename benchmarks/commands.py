@@ -16,7 +16,7 @@ from tina_nli.data.corpora import Source
 sys.path.append("tests")
 from tiny_models import save_tiny_model
 
-SIZES = (100, 3000, 30_000)
+SIZES = (100, 20_000)
 FUNCTIONS = {
     "load_corpus": "tina_nli.load_corpus(sys.argv[1])",
     "augment": "tina_nli.augment(tina_nli.load_corpus(sys.argv[1]))",

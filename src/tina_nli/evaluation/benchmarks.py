@@ -23,6 +23,7 @@ class Benchmark:
     pairs: Pairs
     groups: dict[str, dict[str, Sequence[int]]] = field(default_factory=dict)
     """For each way to divide the rows, such as by pattern, the rows of each part."""
+    lang: str = "en"
 
 
 def benchmark_of(source: Source, split: str) -> Benchmark:
@@ -37,7 +38,7 @@ def benchmark_of(source: Source, split: str) -> Benchmark:
         title = f"{title} Dev"
     has_triplets = corpus.triplets if corpus else split == "neg" and len(pairs) % 3 == 0
     groups = _triplet_groups(pairs) if has_triplets else {}
-    return Benchmark(name, title, pairs, groups | direction_groups(pairs))
+    return Benchmark(name, title, pairs, groups | direction_groups(pairs), source.lang)
 
 
 def load_benchmarks(

@@ -31,6 +31,7 @@ def confident_errors(benchmark: Benchmark, predictions: Predictions) -> list[dic
         {
             "premise": pairs.premises[row],
             "hypothesis": pairs.hypotheses[row],
+            "lang": benchmark.lang,
             "label": pairs.labels[row],
             "answer": predictions.labels[row],
             "confidence": confidence[row],

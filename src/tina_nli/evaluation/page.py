@@ -8,7 +8,7 @@ from markupsafe import Markup, escape
 
 from tina_nli.evaluation.benchmarks import PATTERNS
 from tina_nli.evaluation.summary import GROUPS, PART_TITLES, percent
-from tina_nli.negation.cues import CUE
+from tina_nli.negation.cues import CUES
 
 PAGE = "index.html"
 
@@ -35,8 +35,8 @@ def render_page(name: str, figures: dict[str, Any], **extra: Any) -> str:
     )
 
 
-def _marked(text: str) -> Markup:
-    pieces = CUE.split(text)
+def _marked(text: str, lang: str) -> Markup:
+    pieces = CUES[lang].split(text)
     return Markup().join(
         Markup("<mark>{}</mark>").format(piece) if at % 2 else escape(piece)
         for at, piece in enumerate(pieces)

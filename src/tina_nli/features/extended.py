@@ -9,7 +9,6 @@ import numpy as np
 from tina_nli.features.paper import Features, both_ways, share, unit
 from tina_nli.features.sentences import Sentence
 from tina_nli.features.wordnet import Wordnet
-from tina_nli.negation.cues import CUE
 
 _DATE = re.compile(
     r"\b(?:(?:19|20)\d\d|janeiro|fevereiro|março|abril|maio|junho|julho|agosto|setembro|outubro"
@@ -21,9 +20,7 @@ _MATCHED = 0.6
 
 def facts(t: Sentence, h: Sentence, wordnet: Wordnet) -> Features:
     """Numbers, dates and names that one sentence has and the other lacks, and negation."""
-    features: Features = {
-        "negation_differs": len(CUE.findall(t.text)) % 2 != len(CUE.findall(h.text)) % 2
-    }
+    features: Features = {"negation_differs": t.negations % 2 != h.negations % 2}
     for side, own, other in both_ways(t, h):
         words = {token.text for token in other.tokens}
         numbers = {re.sub(r"\W", "", w.text) for w in own.tokens if w.is_number and not w.is_stop}

@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 from tqdm.auto import tqdm
 
 from tina_nli.features.wordnet import Entry
+from tina_nli.negation.cues import CUES
 from tina_nli.negation.spacy_parser import load_pipeline
 
 _CONTENT = ("NOUN", "PROPN", "VERB", "ADJ", "ADV", "NUM")
@@ -45,6 +46,7 @@ class Sentence:
     entities: set[str]
     tense: str
     is_passive: bool
+    negations: int
 
 
 def analyse(texts: Iterable[str], lang: str) -> dict[str, Sentence]:
@@ -75,6 +77,7 @@ def _sentence(document: Any) -> Sentence:
             for at, word in enumerate(words)
             for later in words[at + 1 : at + 3]
         ),
+        len(CUES[document.lang_].findall(document.text)),
     )
 
 

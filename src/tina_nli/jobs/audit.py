@@ -49,6 +49,7 @@ def audit(
         figures = {
             "tina_version": __version__,
             "data": data.title if data else None,
+            "data_lang": data.lang if data else None,
             "models": reports,
             "comparisons": _comparisons(right, benchmarks),
         }

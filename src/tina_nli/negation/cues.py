@@ -2,8 +2,10 @@
 
 import re
 
-CUE = re.compile(
-    r"(\b(?:not|no|never|nothing|nobody|none|nowhere|neither|nor|cannot|without"
-    r"|não|nunca|nada|ninguém|nenhuma?|nem|jamais)\b|n['’]t\b)",
-    re.I,
-)
+CUES = {
+    "en": re.compile(
+        r"(\b(?:not|no|never|nothing|nobody|none|nowhere|neither|nor|cannot|without)\b|n['’]t\b)",
+        re.I,
+    ),
+    "pt": re.compile(r"\b(não|nunca|nada|ninguém|nenhuma?|nem|jamais|sem)\b", re.I),
+}

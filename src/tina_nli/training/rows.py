@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 from tina_nli.data.decontamination import EvaluationRows, pair_keys, sentence_keys
 from tina_nli.logic.derivation import ORIGINAL
 from tina_nli.logic.labels import Target, label_named, restate
-from tina_nli.negation.cues import CUE
+from tina_nli.negation.cues import CUES
 from tina_nli.training.config import TrainConfig
 
 
@@ -57,9 +57,11 @@ class Rows:
         return self[~held], self[held]
 
     def naturally_negated(self) -> "Rows":
-        """The ordinary rows whose premise has a negation of its own."""
+        """The ordinary rows whose premise has an English negation of its own."""
         originals = self[self.ordinary]
-        return originals[np.array([bool(CUE.search(text)) for text in originals.texts()[0]], bool)]
+        return originals[
+            np.array([bool(CUES["en"].search(text)) for text in originals.texts()[0]], bool)
+        ]
 
     def digest(self) -> str:
         checksum = 0
