@@ -10,6 +10,8 @@ import torch
 from torch import Tensor
 from torch.nn import functional
 
+from tina_nli.models.forward import fast_kernels
+
 WEIGHTS = torch.cat([torch.zeros(1), torch.logspace(-10, 3, 19, base=2)])
 STEPS = 150
 
@@ -30,18 +32,19 @@ class Probes:
         return torch.linalg.svdvals(self.weights).sum(-1)
 
 
+@fast_kernels("cpu", bf16=False)
 def train_probes(vectors: Tensor, labels: Tensor, penalties: Tensor, classes: int) -> Probes:
     """One probe for each row of `labels` and its penalty, on L2-normalised inputs."""
     inputs = functional.normalize(vectors.float())
     centre = inputs.mean(0)  # The bias makes up for it, and the steps can be far longer.
     inputs = inputs - centre
     targets = functional.one_hot(labels, classes).mT.float()
-    rate = 1 / _curvature(inputs)
+    rate, columns = 1 / _curvature(inputs), inputs.T.contiguous()
     weights = ahead = torch.zeros(len(labels), classes, inputs.shape[1])
     biases = biases_ahead = torch.zeros(len(labels), classes, 1)
     for step in range(STEPS):
         errors = (_logits(ahead, biases_ahead, inputs).softmax(1) - targets) / len(inputs)
-        moved = _shrink(ahead - rate * (errors @ inputs), rate * penalties)
+        moved = _shrink(ahead - rate * functional.linear(errors, columns, None), rate * penalties)
         moved_biases = biases_ahead - errors.sum(-1, keepdim=True)
         momentum = step / (step + 3)
         ahead = moved + momentum * (moved - weights)
@@ -51,7 +54,7 @@ def train_probes(vectors: Tensor, labels: Tensor, penalties: Tensor, classes: in
 
 
 def _logits(weights: Tensor, biases: Tensor, inputs: Tensor) -> Tensor:
-    return weights @ inputs.T + biases
+    return functional.linear(weights, inputs, None) + biases
 
 
 def _curvature(inputs: Tensor) -> float:
