@@ -8,6 +8,7 @@ from hypothesis import strategies as st
 
 from tina_nli import TinaError, negate
 from tina_nli.negation import MAX_CHARACTERS
+from tina_nli.negation.english.inflection import forms
 from tina_nli.negation.spacy_parser import SpacyParser
 
 
@@ -126,3 +127,8 @@ def test_command(tina, tmp_path):
     lines = tina("negate", "It rains.", "--file", file).out.splitlines()
     assert lines == ["It does not rain.", "He must not go.  [not exact]", "[refused: question]"]
     assert tina("negate", "It rains.", "--json").json()[0]["rule"] == "do-support"
+
+
+def test_a_tag_with_no_inflections_logs_nothing(caplog):
+    assert forms("like", "IN") == ("like",)
+    assert not caplog.records

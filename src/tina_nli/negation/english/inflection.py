@@ -30,7 +30,10 @@ def forms(lemma: str, tag: str) -> tuple[str, ...]:
     """The spellings of a word under a Penn Treebank tag, commonest first."""
     from lemminflect import getInflection
 
-    return (lemma,) if tag == "VBP" else tuple(getInflection(lemma, tag)) or (lemma,)
+    # LemmInflect logs a warning for any other tag, which a wrong parse can give to a verb.
+    if tag == "VBP" or not tag.startswith(("V", "N", "J", "RB", "MD")):
+        return (lemma,)
+    return tuple(getInflection(lemma, tag)) or (lemma,)
 
 
 def can_be(form: str, tag: str) -> bool:
