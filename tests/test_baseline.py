@@ -47,6 +47,14 @@ def test_a_saved_baseline_answers_and_explains(tina, small_wordnet, assin_file, 
     assert row["decided_by"].split()[0] in record["feature_names"]
 
 
+def test_sentences_analysed_by_workers_match_those_analysed_alone():
+    texts = [f"Anna sold {count} horses in Paris." for count in range(450)]
+    together = analyse(texts, "en")
+    for text in texts[::150]:
+        alone = analyse([text], "en")[text]
+        assert (together[text].tokens, together[text].entities) == (alone.tokens, alone.entities)
+
+
 def test_english_data(tina, sample, tmp_path):
     flags = ("--data", sample / "train.tsv", "--on", sample / "ordinary.tsv", "--json")
     record = tina("baseline", *flags, "--out", tmp_path / "a").json()

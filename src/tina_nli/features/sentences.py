@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, partial
 from typing import Any
 
 import numpy as np
@@ -12,6 +12,7 @@ from tqdm.auto import tqdm
 from tina_nli.features.wordnet import Entry
 from tina_nli.negation.cues import CUES
 from tina_nli.negation.spacy_parser import load_pipeline
+from tina_nli.workers import map_in_batches
 
 _CONTENT = ("NOUN", "PROPN", "VERB", "ADJ", "ADV", "NUM")
 _PASSIVE_AUXILIARIES = ("ser", "be")
@@ -51,9 +52,13 @@ class Sentence:
 
 def analyse(texts: Iterable[str], lang: str) -> dict[str, Sentence]:
     distinct = list(dict.fromkeys(texts))
-    documents = _pipeline(lang).pipe((" ".join(text.split()) for text in distinct), batch_size=128)
-    progress = tqdm(documents, "Analysing", len(distinct), unit=" sentences", delay=1)
-    return dict(zip(distinct, map(_sentence, progress), strict=True))
+    sentences = map_in_batches(partial(_analyse_batch, lang=lang), distinct)
+    progress = tqdm(sentences, "Analysing", len(distinct), unit=" sentences", delay=1)
+    return dict(zip(distinct, progress, strict=True))
+
+
+def _analyse_batch(texts: list[str], lang: str) -> list[Sentence]:
+    return list(map(_sentence, _pipeline(lang).pipe(" ".join(text.split()) for text in texts)))
 
 
 @cache

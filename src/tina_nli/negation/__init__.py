@@ -1,13 +1,8 @@
 """Sentence negation: parse in batches, then apply one language's rules to each tree."""
 
-import multiprocessing
-import os
-import sys
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from concurrent.futures import ProcessPoolExecutor
+from collections.abc import Callable, Iterable, Sequence
 from functools import cache, partial
 
-from threadpoolctl import ThreadpoolController
 from tqdm.auto import tqdm
 
 from tina_nli.errors import TinaError
@@ -16,6 +11,7 @@ from tina_nli.negation.edits import Negation, Refusal
 from tina_nli.negation.spacy_parser import SpacyParser
 from tina_nli.negation.stanza_parser import StanzaParser
 from tina_nli.negation.tree import Tree
+from tina_nli.workers import map_in_batches
 
 __all__ = ["Negation", "negate", "negate_tree"]
 
@@ -24,9 +20,6 @@ Parser = Callable[[Sequence[str]], list[Tree]]
 MAX_CHARACTERS = 2000
 LANGUAGES = {"en": english.negate, "pt": portuguese.negate}
 PARSERS: dict[str, Callable[[str], Parser]] = {"spacy": SpacyParser, "stanza": StanzaParser}
-_BATCH_SIZE = 64
-_SENTENCES_PER_WORKER = 200
-_MAX_WORKERS = 8
 
 
 def negate(
@@ -52,7 +45,8 @@ def negate(
         else:
             pending.append(sentence)
     with tqdm(desc="Negating", total=len(pending), unit=" sentences", delay=1) as progress:
-        negations = _negate_all(pending, lang, parser)
+        work = partial(_negate_batch, lang=lang, parser=parser)
+        negations = map_in_batches(work, pending, may_fork=parser == "spacy")
         for sentence, negation in zip(pending, negations, strict=True):
             results[sentence] = negation
             progress.update()
@@ -82,36 +76,10 @@ def _unfit(sentence: str) -> str | None:
     return None if any(map(str.isalpha, sentence)) else "no words"
 
 
-def _negate_all(sentences: list[str], lang: str, parser: str) -> Iterator[Negation]:
-    batches = [sentences[at : at + _BATCH_SIZE] for at in range(0, len(sentences), _BATCH_SIZE)]
-    work = partial(_negate_batch, lang=lang, parser=parser)
-    workers = _worker_count(len(sentences)) if parser == "spacy" else 1
-    if workers < 2:
-        for batch in batches:
-            yield from work(batch)
-        return
-    work(sentences[:1])  # Loads the model once, before the workers inherit it.
-    pool = ProcessPoolExecutor(workers, multiprocessing.get_context("fork"))
-    try:
-        for negations in pool.map(work, batches):
-            yield from negations
-    finally:
-        pool.shutdown(cancel_futures=True)
-
-
-def _worker_count(sentences: int) -> int:
-    # Without fork, each worker would run the user's script again.
-    if sys.platform != "linux" or multiprocessing.current_process().daemon:
-        return 1
-    return min(len(os.sched_getaffinity(0)), sentences // _SENTENCES_PER_WORKER, _MAX_WORKERS)
-
-
 def _negate_batch(sentences: Sequence[str], lang: str, parser: str) -> list[Negation]:
-    parse, thread_pools = _load(parser, lang)
-    with thread_pools.limit(limits=1, user_api="blas"):
-        return [negate_tree(tree, lang) for tree in parse(sentences)]
+    return [negate_tree(tree, lang) for tree in _load(parser, lang)(sentences)]
 
 
 @cache
-def _load(parser: str, lang: str) -> tuple[Parser, ThreadpoolController]:
-    return PARSERS[parser](lang), ThreadpoolController()
+def _load(parser: str, lang: str) -> Parser:
+    return PARSERS[parser](lang)

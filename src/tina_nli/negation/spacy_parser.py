@@ -40,8 +40,9 @@ def load_pipeline(lang: str, **choices: Any) -> Any:
         )
     nlp = spacy.load(model, **choices)
     # NumPy's matrix product is about twice as fast as the one that spaCy bundles.
-    for layer in nlp.get_pipe("tok2vec").model.walk():
-        layer.ops = NumpyOps(use_blis=False)
+    for name in {"tok2vec", "ner"}.intersection(nlp.pipe_names):
+        for layer in nlp.get_pipe(name).model.walk():
+            layer.ops = NumpyOps(use_blis=False)
     return nlp
 
 
