@@ -16,11 +16,12 @@ ENGLISH = ("snli-aug", "mnli-aug", "rte-aug")
 DATASETS = (*ENGLISH, "assin-pt-aug", "nli-xy")
 MINILM = "cross-encoder/nli-MiniLM2-L6-H768"
 MONOTONICITY = ["--data", "help", "monli", "monotonicity"]
+LARGE = ["--freeze-layers", "16", "--max-steps", "250", "--holdout", "0.01"]
 # Each hardened checkpoint's base model, and its flags beyond the English datasets.
 HARDENED = {
     "nli-MiniLM2-L6-H768-tina": [MINILM],
     "nli-MiniLM2-L6-H768-tina-monotonicity": [MINILM, *MONOTONICITY],
-    "roberta-large-mnli-tina": ["FacebookAI/roberta-large-mnli", "--freeze-layers", "16"],
+    "roberta-large-mnli-tina": ["FacebookAI/roberta-large-mnli", *LARGE],
 }
 RECIPES = {"xlm-roberta-base-assin": "xlmr-assin"}
 
