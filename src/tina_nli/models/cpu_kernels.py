@@ -34,8 +34,8 @@ class FastCpuKernels(TorchFunctionMode):
         kwargs = kwargs or {}
         if func is functional.dropout and kwargs["training"] and 0 < kwargs["p"] < 1:
             return _dropout(args[0], kwargs["p"])
-        if func is functional.linear and len(args) == 3 and _suits_onednn(args[0]):
-            return _Linear.apply(*args)
+        if func is functional.linear and not kwargs and _suits_onednn(args[0]):
+            return _Linear.apply(args[0], args[1], args[2] if len(args) == 3 else None)
         if func is torch.addmm and not kwargs and args[0].dim() == 1 and _suits_onednn(args[1]):
             return _Linear.apply(args[1], args[2].t(), args[0])  # GPT-2's linear layer.
         return func(*args, **kwargs)

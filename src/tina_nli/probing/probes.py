@@ -44,7 +44,7 @@ def train_probes(vectors: Tensor, labels: Tensor, penalties: Tensor, classes: in
     biases = biases_ahead = torch.zeros(len(labels), classes, 1)
     for step in range(STEPS):
         errors = (_logits(ahead, biases_ahead, inputs).softmax(1) - targets) / len(inputs)
-        moved = _shrink(ahead - rate * functional.linear(errors, columns, None), rate * penalties)
+        moved = _shrink(ahead - rate * functional.linear(errors, columns), rate * penalties)
         moved_biases = biases_ahead - errors.sum(-1, keepdim=True)
         momentum = step / (step + 3)
         ahead = moved + momentum * (moved - weights)
@@ -54,7 +54,7 @@ def train_probes(vectors: Tensor, labels: Tensor, penalties: Tensor, classes: in
 
 
 def _logits(weights: Tensor, biases: Tensor, inputs: Tensor) -> Tensor:
-    return functional.linear(weights, inputs, None) + biases
+    return functional.linear(weights, inputs) + biases
 
 
 def _curvature(inputs: Tensor) -> float:
