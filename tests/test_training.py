@@ -161,6 +161,17 @@ def test_a_stopped_run_continues_to_the_same_weights(train, tiny, tmp_path, stop
     )
 
 
+def test_a_stopped_run_may_finish_with_another_blend(train, tmp_path, stop_at):
+    settings = ("--max-steps", 4, "--save-every", 2, "--learning-rate", 1e-3)
+    train(tmp_path / "whole", *settings, "--blend", 0.5)
+    stop_at(3)
+    train(tmp_path / "broken", *settings, fails=True)
+    assert "Resuming from step 2" in train(tmp_path / "broken", *settings, "--blend", 0.5).err
+    torch.testing.assert_close(
+        weights(tmp_path / "broken"), weights(tmp_path / "whole"), atol=1e-6, rtol=0
+    )
+
+
 def test_state_from_a_later_release_is_refused(train, tmp_path, stop_at):
     assert "no unfinished run" in train(tmp_path / "out", "--resume", fails=True).err
     stop_at(1)

@@ -31,6 +31,8 @@ logger = logging.getLogger(__name__)
 
 # A run may continue under other values of these, since its weights do not depend on them.
 _FREE_TO_CHANGE = ("micro_batch_size", "save_every", "log_with", "evaluate_before")
+# These act once training has ended, so they are free to change until then.
+_AFTER_TRAINING = ("blend", "guard")
 
 
 def train(
@@ -135,7 +137,8 @@ def _starting_model(config: TrainConfig, sources: list[TrainingData]) -> Classif
 
 def _progress(config: TrainConfig, rows: Rows, state: Path, restart: bool) -> Progress:
     """Continue an unfinished run of the same settings and data, and never discard one unasked."""
-    identity = {key: value for key, value in asdict(config).items() if key not in _FREE_TO_CHANGE}
+    free = (*_FREE_TO_CHANGE, *_AFTER_TRAINING)
+    identity = {key: value for key, value in asdict(config).items() if key not in free}
     identity["rows"] = rows.digest()
     if not state.is_file():
         return Progress(identity)
