@@ -36,6 +36,13 @@ def test_balancing_keeps_the_smallest_source_whole(built):
     assert len(thinned) == pytest.approx(len(large) / 4, rel=0.6)
 
 
+def test_balancing_can_favour_original_rows(built):
+    large = rows_of(load_dataset(str(built), "closure", split="train"), THREE_WAY, EvaluationRows())
+    plain, favoured = (balanced([large[:55], large], originals)[1] for originals in (1, 100))
+    assert plain.original.sum() < favoured.original.sum() == large.original.sum()
+    assert list(plain[~plain.original].places) == list(favoured[~favoured.original].places)
+
+
 @pytest.mark.parametrize("labels", [THREE_WAY, TWO_WAY])
 def test_harden_takes_several_sources_and_compares(tina, tiny, built, sample, tmp_path, labels):
     data = ("--data", built, sample / "ordinary.tsv", "--evaluate-on", sample / "negated.tsv")

@@ -111,17 +111,19 @@ class _Drawer:
         )
         wide = _inflect(first, tag)
         noun = self.choice([narrow, wide])
-        strange = self.choice([other for other in ("place", "person") if other != kind])
-        stranger = _inflect(self.choice(list(self.grammar["nouns"][strange]["kinds"])), tag)
+        strangers = self.grammar["nouns"][self.choice(entry["strangers"])]["kinds"]
+        strange = self.choice(list(strangers))
+        stranger = _inflect(self.choice([strange, self.choice(strangers[strange])]), tag)
         adjective = self.choice(entry["before"])
         options: list[tuple[str, ...]] = [
-            *[(narrow, wide)] * 6,
+            *[(narrow, wide)] * 8,
             *[(f"{adjective} {noun}", noun)] * 5,
             *[(f"{noun} {self.choice(entry['after'])}", noun)] * 4,
             (f"{adjective} {narrow}", wide),
             (narrow, f"{narrow} or {sibling}"),
-            (noun, stranger, UNRELATED),
+            *[(wide, stranger, UNRELATED)] * 2,
             (narrow, stranger, UNRELATED),
+            (narrow, sibling, UNRELATED),
         ]
         return self.choice(options)
 

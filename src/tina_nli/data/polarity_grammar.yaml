@@ -15,6 +15,8 @@ rules:
     - "if {simple -}, {future +}"
     - "if you {vp VB -}, {future +}"
     - "{future +} if {simple -}"
+    - "if {simple -}, please {vp VB +}"
+    - "every time {simple -}, {simple +}"
     - "if you don't {denied VB +}, {future +}"
     - "unless you {vp VB +}, {future +}"
     - "whenever {simple -}, {simple +}"
@@ -60,7 +62,14 @@ rules:
     - "no {noun thing singular -} is {state -}"
     - "this is a {noun singular +}"
     - "that is not a {noun singular -}"
-  simple: ["{name} {vp VBD +}", "{someone +} {vp VBD +}"]
+  simple:
+    - "{name} {vp VBD +}"
+    - "{name} {vp VBD +}"
+    - "{someone +} {vp VBD +}"
+    - "a {noun person singular +} {vp VBZ +}"
+    - "the {noun thing singular +} is {state +}"
+    - "the {noun food +} is {where +}"
+    - "there are {noun plural +} {where +}"
   future: ["{name} will {vp VB +}", "{name} won't {denied VB -}", "{someone +} will {vp VB +}"]
   clause:
     - "{name} {predicate +}"
@@ -167,7 +176,8 @@ rules:
   refusal_verb: [fail, refuse, forget]
   avoidance: [avoided, denied, kept them from, gave up]
 
-# For each kind of noun: wider words with their narrower ones, and modifiers that narrow any of them.
+# For each kind of noun: wider words with their narrower ones, modifiers that narrow any of them,
+# and the kinds that have nothing in common with it. No narrower word includes another in its list.
 nouns:
   person:
     kinds:
@@ -180,10 +190,19 @@ nouns:
       child: [boy, toddler, schoolgirl]
       worker: [plumber, waiter, miner, carpenter]
       politician: [senator, mayor, governor]
-      student: [freshman, undergraduate]
-      person: [teacher, farmer, boy, tourist, lawyer, soldier, lady, neighbor, doctor, queen]
+      student: [freshman, sophomore]
+      person: [teacher, farmer, boy, tourist, lawyer, soldier, neighbor, doctor, queen]
       man: [father, husband, brother, policeman]
       woman: [aunt, actress, waitress, sister]
+      artist: [painter, sculptor, illustrator]
+      criminal: [burglar, smuggler, pickpocket, murderer]
+      ruler: [king, emperor, sultan]
+      performer: [juggler, comedian, acrobat, ballerina]
+      traveler: [pilgrim, backpacker, commuter]
+      officer: [colonel, lieutenant, admiral]
+      merchant: [grocer, florist, butcher]
+      human: [sailor, nurse, widow, teenager, monk]
+    strangers: [thing, place]
     before: [young, old, tall, French, Brazilian, famous, shy, wealthy, talented, polite, angry, local, hard-working]
     after: [from Canada, in the village, with a beard, that I know, wearing glasses, at the party, who came early, on the team, living nearby]
   animal:
@@ -196,6 +215,12 @@ nouns:
       horse: [stallion, pony]
       cat: [kitten, tabby]
       animal: [cat, horse, bird, monkey, goat, frog, bear]
+      rodent: [squirrel, hamster, rat]
+      primate: [gorilla, chimpanzee, baboon]
+      predator: [wolf, leopard, shark, crocodile]
+      snake: [cobra, python, viper]
+      invertebrate: [spider, snail, octopus]
+    strangers: [thing, place]
     before: [small, black, wild, hungry, white, noisy, spotted, sleepy]
     after: [in the yard, with a long tail, from the farm, that we saw, behind the fence]
   thing:
@@ -223,6 +248,17 @@ nouns:
       ticket: [train ticket, lottery ticket]
       bag: [handbag, shopping bag, backpack]
       object: [key, lamp, coin, pillow]
+      aircraft: [helicopter, glider, airliner]
+      utensil: [spoon, fork, ladle]
+      publication: [magazine, newspaper, brochure]
+      gem: [ruby, emerald, sapphire]
+      picture: [portrait, photograph, sketch]
+      appliance: [toaster, oven, refrigerator]
+      table: [desk, workbench]
+      ship: [ferry, tanker, frigate]
+      game: [board game, card game]
+      timepiece: [clock, wristwatch]
+    strangers: [person, place]
     before: [new, old, red, cheap, expensive, heavy, green, little, beautiful, Italian, broken, ordinary, large, special]
     after: [from the market, made in Japan, on the shelf, for children, that she liked, with a label, of good quality, in the attic]
   place:
@@ -233,6 +269,12 @@ nouns:
       restaurant: [pizzeria, diner, bistro]
       house: [villa, bungalow, mansion]
       place: [park, beach, museum, city, island, farm]
+      road: [highway, avenue, alley]
+      settlement: [village, town, hamlet]
+      school: [kindergarten, high school]
+      structure: [bridge, tower, stadium]
+      area: [desert, valley, meadow, suburb]
+    strangers: [person, animal, thing]
     before: [quiet, crowded, ancient, modern, nearby, large, foreign]
     after: [in Spain, near the river, by the sea, on the hill, that he recommended]
   food:
@@ -248,6 +290,12 @@ nouns:
       pasta: [spaghetti, macaroni]
       juice: [orange juice, tomato juice]
       dessert: [pudding, ice cream]
+      bread: [toast, rye bread]
+      spice: [cinnamon, nutmeg, paprika]
+      liquid: [milk, lemonade, vinegar]
+      poultry: [chicken, turkey]
+      sauce: [ketchup, gravy, pesto]
+    strangers: [person, place]
     before: [fresh, cold, homemade, sweet, organic, delicious, imported, hot]
     after: [from Italy, with salt, that he brought, from the fridge]
 

@@ -55,6 +55,9 @@ class TrainConfig:
         None, "most accuracy that held-out original rows may lose; lowers the blend", ge=0, le=1
     )
     balance: bool = _setting(False, "thin large datasets, so shares go by the root of their sizes")
+    originals: float = _setting(
+        1.0, "with balance, how many times as often an original row is kept as a derived one", ge=1
+    )
     holdout: float = _setting(
         0.0, "share of source premises held out to choose the best epoch", ge=0, lt=1
     )

@@ -112,18 +112,23 @@ def rows_of(dataset: Any, scheme: Sequence[str], evaluation: EvaluationRows) -> 
 
 def mix(parts: Sequence[Rows], config: TrainConfig) -> tuple[Rows, Rows]:
     """Several sources' rows as those to train on, and those held out."""
-    rows = _join(balanced(parts) if config.balance and any(parts) else parts)
+    rows = _join(balanced(parts, config.originals) if config.balance and any(parts) else parts)
     return rows.hold_out(config.holdout)
 
 
-def balanced(parts: Sequence[Rows]) -> list[Rows]:
-    """Thin each part to the geometric mean of its size and the smallest part's."""
+def balanced(parts: Sequence[Rows], originals: float = 1.0) -> list[Rows]:
+    """Thin each part to the geometric mean of its size and the smallest part's.
+
+    Ordinary rows are kept `originals` times as often as that.
+    """
     smallest = min(len(part) for part in parts if len(part))
-    # The high bits, because the low ones choose what is held out.
-    return [
-        part[(part.premise_keys >> 40) < 2**24 * (smallest / max(len(part), 1)) ** 0.5]
-        for part in parts
-    ]
+
+    def thinned(part: Rows) -> Rows:
+        share = (smallest / max(len(part), 1)) ** 0.5 * np.where(part.ordinary, originals, 1)
+        # The high bits, because the low ones choose what is held out.
+        return part[(part.premise_keys >> 40) < 2**24 * share]
+
+    return list(map(thinned, parts))
 
 
 def _join(parts: Sequence[Rows]) -> Rows:
