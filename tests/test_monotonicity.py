@@ -53,6 +53,9 @@ def test_faulty_contexts_and_pairs(tina, tmp_path, context, pair, message):
         ("He hasn't an old hat.", "It rains.", True),
         ("He hasn't a very old and worn hat.", "He hasn't a cap of any kind at all.", True),
         ("She hasn't a dog.", "She hasn't a pet.", False),
+        ("A boy hasn't a dog.", "A child hasn't a dog.", False),
+        ("He walks a dog.", "He feeds a dog.", True),
+        ("He never walks a dog.", "He walks a dog.", True),
     ],
 )
 def test_shared_sentences_and_contexts(premise, hypothesis, shared):

@@ -15,8 +15,6 @@ rules:
     - "if {simple -}, {future +}"
     - "if you {vp VB -}, {future +}"
     - "{future +} if {simple -}"
-    - "if {simple -}, please {vp VB +}"
-    - "every time {simple -}, {simple +}"
     - "if you don't {denied VB +}, {future +}"
     - "unless you {vp VB +}, {future +}"
     - "whenever {simple -}, {simple +}"
@@ -62,14 +60,7 @@ rules:
     - "no {noun thing singular -} is {state -}"
     - "this is a {noun singular +}"
     - "that is not a {noun singular -}"
-  simple:
-    - "{name} {vp VBD +}"
-    - "{name} {vp VBD +}"
-    - "{someone +} {vp VBD +}"
-    - "a {noun person singular +} {vp VBZ +}"
-    - "the {noun thing singular +} is {state +}"
-    - "the {noun food +} is {where +}"
-    - "there are {noun plural +} {where +}"
+  simple: ["{name} {vp VBD +}", "{someone +} {vp VBD +}"]
   future: ["{name} will {vp VB +}", "{name} won't {denied VB -}", "{someone +} will {vp VB +}"]
   clause:
     - "{name} {predicate +}"
