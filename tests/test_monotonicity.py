@@ -136,5 +136,6 @@ def test_training_rows_share_no_sentence_with_a_benchmark(real_data):
     for source, rows in zip(sources, training_rows(sources, THREE_WAY), strict=True):
         assert len(rows) + source.description["shared_with_benchmarks"] == len(source.dataset)
         assert held.isdisjoint(words_of(text) for side in rows.texts() for text in side)
+        assert not any("finished the report on time" in text for text in rows.texts()[0])
         assert rows.rejected.any()
         assert not rows.ordinary.any()
