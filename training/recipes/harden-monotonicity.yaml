@@ -1,13 +1,15 @@
 # The defaults of `tina harden` with monotonicity data. The starting model has downward contexts
 # backwards, so it takes more steps to teach, and averaging with it undoes more.
 rules: robust
-max_steps: 1200
+max_steps: 1500
 epochs: 3
-learning_rate: 7.0e-5
+learning_rate: 6.0e-5
 freeze_layers: 0
 distil: 0.7
 blend: 0.85
 balance: true
+originals: 3
 holdout: 0.03
-guard: 0.02
+# Wider than in `harden`, because one step back from this blend undoes much of the lesson.
+guard: 0.03
 evaluate_before: true
