@@ -20,7 +20,8 @@ install: $(READY)
 
 # Without TINA_DATA_DIR, so that the whole corpora are used and not local subsets.
 release: $(READY)
-	env -u TINA_DATA_DIR $(BIN)/python training/release.py $(NAMESPACE) $(if $(PUBLIC),--public)
+	env -u TINA_DATA_DIR $(BIN)/python training/release.py $(NAMESPACE) $(if $(filter-out 0,$(PUBLIC)),--public) \
+		$(if $(UNLICENSED),--unlicensed $(UNLICENSED))
 
 $(READY): pyproject.toml constraints.txt
 	$(PYTHON) -m venv .venv

@@ -4,7 +4,7 @@ import json
 from dataclasses import replace
 from unittest.mock import patch
 
-from tina_nli.data.corpora import Source
+from tina_nli.corpora.source import Source
 from tina_nli.features import extended
 from tina_nli.features.settings import CLASSIFIERS, DROPS, FEATURE_SETS, Settings
 from tina_nli.features.table import FeatureTable

@@ -14,7 +14,7 @@ from tempfile import TemporaryDirectory
 
 from measuring import TINA, run_command
 
-from tina_nli.data.corpora import Source
+from tina_nli.corpora.source import Source
 from tina_nli.outputs import read_record
 
 PLACES = ["barn", "bridge", "cafe", "canal", "castle", "church", "dock", "farm", "gate", "hotel"]

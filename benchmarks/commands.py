@@ -11,7 +11,7 @@ from tempfile import TemporaryDirectory
 
 from measuring import TINA, run_command
 
-from tina_nli.data.corpora import Source
+from tina_nli.corpora.source import Source
 
 sys.path.append("tests")
 from tiny_models import save_tiny_model

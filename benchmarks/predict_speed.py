@@ -20,7 +20,7 @@ def peer():
 
 
 def sample_of(corpus, count):
-    from tina_nli.data.corpora import Source
+    from tina_nli.corpora.source import Source
 
     pairs = Source(corpus).load()
     pairs = pairs.select(random.Random(0).sample(range(len(pairs)), count))

@@ -5,7 +5,7 @@ import json
 import torch
 from measuring import interleaved, seconds_of
 
-from tina_nli.probing.probes import WEIGHTS, train_probes
+from tina_nli.monotonicity.probes import WEIGHTS, train_probes
 
 
 def main():

@@ -23,9 +23,9 @@ import transformers
 from measuring import interleaved
 from transformers import Trainer as StockTrainer
 
-from tina_nli.data.augmentation import Augmenter
-from tina_nli.data.corpora import Source
-from tina_nli.data.decontamination import EvaluationRows
+from tina_nli.augmentation.augmenter import Augmenter
+from tina_nli.corpora.source import Source
+from tina_nli.augmentation.decontamination import EvaluationRows
 from tina_nli.logic.labels import THREE_WAY
 from tina_nli.models.loading import load_classifier
 from tina_nli.training.config import make_config

@@ -12,13 +12,13 @@ from pathlib import Path
 
 import numpy as np
 
-from tina_nli.data.corpora import Source
-from tina_nli.data.pairs import Pairs
-from tina_nli.evaluation.benchmarks import Benchmark, evaluate, load_benchmarks
+from tina_nli.corpora.source import Source
+from tina_nli.corpora.pairs import Pairs
+from tina_nli.scoring.benchmarks import Benchmark, evaluate, load_benchmarks
 from tina_nli.jobs.training_data import training_data
 from tina_nli.jobs.training_rows import training_rows
 from tina_nli.logic.labels import ENTAILMENT, NOT_ENTAILMENT, TWO_WAY
-from tina_nli.models.cpu_kernels import has_native_bf16
+from tina_nli.models.fast.cpu_kernels import has_native_bf16
 from tina_nli.models.loading import load_classifier
 from tina_nli.models.prediction import ClassifierPredictor, best_device
 from tina_nli.training.blending import blend_in

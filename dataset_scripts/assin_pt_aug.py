@@ -1,6 +1,6 @@
-"""tina/assin-pt-aug. `tina build assin-pt --out tina/assin-pt-aug` runs this builder."""
+"""tina/assin-pt-aug. `tina build assin-pt --out tina/assin-pt-aug` writes it with its card."""
 
-from tina_nli.data.builder import AugmentedBuilder
+from tina_nli.augmentation.builder import AugmentedBuilder
 
 
 class AssinPtAug(AugmentedBuilder):

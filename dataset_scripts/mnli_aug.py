@@ -1,6 +1,6 @@
-"""tina/mnli-aug. `tina build mnli --out tina/mnli-aug` runs this builder."""
+"""tina/mnli-aug. `tina build mnli --out tina/mnli-aug` writes it with its card."""
 
-from tina_nli.data.builder import AugmentedBuilder
+from tina_nli.augmentation.builder import AugmentedBuilder
 
 
 class MnliAug(AugmentedBuilder):

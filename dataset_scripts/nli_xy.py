@@ -6,11 +6,11 @@ from typing import Any, ClassVar
 import datasets
 from datasets.fingerprint import Hasher
 
-from tina_nli.data import nli_xy
-from tina_nli.data.composition import DIRECTIONS, RELATIONS
+from tina_nli.corpora.composed import nli_xy
+from tina_nli.corpora.composed.composition import DIRECTIONS, RELATIONS, Row
 from tina_nli.logic.labels import TWO_WAY
 
-Splits = dict[str, list[dict[str, Any]]]
+Splits = dict[str, list[Row]]
 
 
 class NliXy(datasets.GeneratorBasedBuilder):
@@ -49,5 +49,5 @@ class NliXy(datasets.GeneratorBasedBuilder):
     def _split_generators(self, dl_manager: Any) -> list[datasets.SplitGenerator]:
         return [datasets.SplitGenerator(split, {"split": split}) for split in self.rows]
 
-    def _generate_examples(self, split: str) -> Iterator[tuple[int, dict[str, Any]]]:
+    def _generate_examples(self, split: str) -> Iterator[tuple[int, Row]]:
         yield from enumerate(self.rows[split])

@@ -1,6 +1,6 @@
-"""tina/rte-aug. `tina build rte --out tina/rte-aug` runs this builder."""
+"""tina/rte-aug. `tina build rte --out tina/rte-aug` writes it with its card."""
 
-from tina_nli.data.builder import AugmentedBuilder
+from tina_nli.augmentation.builder import AugmentedBuilder
 
 
 class RteAug(AugmentedBuilder):

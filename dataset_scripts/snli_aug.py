@@ -1,6 +1,6 @@
-"""tina/snli-aug. `tina build snli --out tina/snli-aug` runs this builder."""
+"""tina/snli-aug. `tina build snli --out tina/snli-aug` writes it with its card."""
 
-from tina_nli.data.builder import AugmentedBuilder
+from tina_nli.augmentation.builder import AugmentedBuilder
 
 
 class SnliAug(AugmentedBuilder):

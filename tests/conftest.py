@@ -40,7 +40,7 @@ def pytest_sessionfinish():
 def hub(monkeypatch, tmp_path_factory):
     monkeypatch.chdir(tmp_path_factory.getbasetemp())
     monkeypatch.setattr("datasets.config.USE_PARQUET_EXPORT", False)
-    monkeypatch.setattr("tina_nli.data.downloads.GITHUB_FILES", HUB.url)
+    monkeypatch.setattr("tina_nli.corpora.downloads.GITHUB_FILES", HUB.url)
     yield HUB
     HUB.faults.clear()
 
@@ -70,7 +70,7 @@ def tina(capsys):
 
 @pytest.fixture(scope="session")
 def sample():
-    from tina_nli.jobs.demo import SAMPLE
+    from tina_nli.corpora.sample import SAMPLE
 
     return SAMPLE
 
@@ -83,25 +83,24 @@ def tiny(tmp_path_factory):
     from tiny_models import save_tiny_model
 
     @cache
-    def make(kind="roberta", labels=("contradiction", "entailment", "neutral")):
-        return save_tiny_model(tmp_path_factory.mktemp("models") / kind, kind, labels)
+    def make(kind="roberta", labels=("contradiction", "entailment", "neutral"), dropout=0.0):
+        return save_tiny_model(tmp_path_factory.mktemp("models") / kind, kind, labels, dropout)
 
     return make
 
 
 @pytest.fixture(scope="session")
 def built(tmp_path_factory, sample):
-    from tina_nli.data.corpora import Source
-    from tina_nli.jobs.build import build
+    from tina_nli import build
 
     out = tmp_path_factory.mktemp("built") / "sample-aug"
-    build(Source(str(sample / "train.tsv")), out)
+    build(sample / "train.tsv", out)
     return out
 
 
 @pytest.fixture
 def stop_at(monkeypatch):
-    """Make the next run stop, once, as Ctrl-C would."""
+    """Make the next run stop, once, with no chance to save."""
     from tina_nli.training.loop import Trainer
 
     def arm(step):

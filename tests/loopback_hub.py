@@ -9,6 +9,8 @@ from dataclasses import dataclass, field
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from urllib.parse import parse_qs, unquote, urlsplit
 
+import yaml
+
 
 @dataclass
 class Repo:
@@ -57,7 +59,8 @@ class Handler(BaseHTTPRequestHandler):
         if path in hub.plain_files:
             return self.answer(hub.plain_files[path])
         if path == "/api/validate-yaml":
-            return self.answer({})
+            errors = _card_errors(json.loads(self.body)["content"])
+            return self.answer({"errors": errors}, 400 if errors else 200)
         if path == "/api/repos/create":
             return self.create(json.loads(self.body))
         if path.startswith("/blobs/"):
@@ -151,6 +154,16 @@ class Handler(BaseHTTPRequestHandler):
         if span := re.match(r"bytes=(\d+)-(\d*)", self.headers.get("Range", "")):
             content, status = content[int(span[1]) : int(span[2] or len(content)) + 1], 206
         self.answer(content, status, ETag=etag, X_Repo_Commit=repo.sha)
+
+
+def _card_errors(card):
+    metadata = yaml.safe_load(card.split("---\n")[1]) if card.startswith("---\n") else {}
+    results = (result for model in metadata.get("model-index", ()) for result in model["results"])
+    return [
+        {"message": f'"dataset.type" with value "{kind}" fails to match the required pattern'}
+        for kind in (result["dataset"]["type"] for result in results)
+        if not re.fullmatch(r"(?:[\w-]+/)?[\w.-]+", kind, re.ASCII)
+    ]
 
 
 def _entries(repo):

@@ -5,12 +5,13 @@ import shutil
 import pytest
 from scipy.stats import binomtest
 
-from tina_nli import negate
-from tina_nli.data.answers import Predictions
-from tina_nli.data.pairs import Pairs
+from tina_nli.augmentation.negated import NegatedPairs
+from tina_nli.corpora.pairs import Pairs
 from tina_nli.evaluation.comparison import paired_test
 from tina_nli.evaluation.consistency import consistency
 from tina_nli.logic.labels import THREE_WAY, TWO_WAY
+from tina_nli.outputs.records import Negator
+from tina_nli.scoring.answers import Predictions
 
 HOSTILE = "The <script>document.title='x'</script><img src=x> dog is not here."
 
@@ -18,23 +19,23 @@ HOSTILE = "The <script>document.title='x'</script><img src=x> dog is not here."
 def test_the_paired_test_is_mcnemars_for_single_rows():
     first, second = [True] * 3 + [False] * 12 + [True] * 5, [False] * 3 + [True] * 17
     found = paired_test(first, second)
-    assert found == pytest.approx({"difference": 9 / 20, "p_value": binomtest(3, 15).pvalue})
-    assert paired_test(first, first)["p_value"] == 1
+    assert found == pytest.approx((9 / 20, binomtest(3, 15).pvalue))
+    assert paired_test(first, first)[1] == 1
 
 
 def test_a_triplet_counts_once():
-    assert paired_test([False] * 6, [True] * 6, cluster=3)["p_value"] == 0.5
+    assert paired_test([False] * 6, [True] * 6, cluster=3)[1] == 0.5
 
 
 @pytest.mark.parametrize(("scheme", "checks", "broken"), [(THREE_WAY, 7, 4), (TWO_WAY, 5, 4)])
 def test_a_model_that_always_says_entailment_breaks_the_rules(scheme, checks, broken):
-    sentences = ["Ann lives in Paris.", "Ann lives in France."]
+    pairs = Pairs.of(["Ann lives in Paris."], ["Ann lives in France."])
     found = consistency(
         lambda pairs: Predictions(["entailment"] * len(pairs), scheme),
-        Pairs(sentences[:1], sentences[1:], [], THREE_WAY),
-        dict(zip(sentences, negate(sentences), strict=True)),
+        pairs,
+        NegatedPairs(pairs, Negator()),
     )
-    assert (found["checks"], found["broken"], found["pairs_broken"]) == (checks, broken, 1)
+    assert (found.checks, found.broken, found.pairs_broken) == (checks, broken, 1)
 
 
 @pytest.fixture

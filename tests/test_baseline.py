@@ -78,10 +78,10 @@ def test_real_wordnet(real_data):
 
 
 def test_reproduce_runs_the_papers_scenarios(tina, real_data, monkeypatch):
-    from tina_nli.data.corpora import Source
+    from tina_nli.corpora.source import Source
 
     load = Source.load
-    monkeypatch.setattr(Source, "load", lambda *given: load(*given).select(range(150)))
+    monkeypatch.setattr(Source, "load", lambda *given: load(*given)[:150])
     rows = tina("reproduce", "portuguese", "--json").json()
     assert [row["training_pairs"] for row in rows[:2]] == [150, 300]
     assert rows[0]["paper"]["accuracy"] == 0.835

@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 from tina_nli.cli import COMMANDS
-from tina_nli.data.corpora import Source
+from tina_nli.corpora.source import Source
 
 ROOT = Path(__file__).parent.parent
 

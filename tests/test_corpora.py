@@ -10,10 +10,10 @@ from datasets import ClassLabel, Dataset
 from loopback_hub import Repo
 
 from tina_nli import TinaError, load_corpus
-from tina_nli.data import decontamination
-from tina_nli.data.catalogue import CATALOGUE
-from tina_nli.data.downloads import pinned_file
-from tina_nli.data.origins import PinnedFile, _pins
+from tina_nli.augmentation import decontamination
+from tina_nli.corpora.catalogue import CATALOGUE
+from tina_nli.corpora.downloads import pinned_file
+from tina_nli.corpora.origins import PinnedFile, _pins
 
 THREE = ["entailment", "neutral", "contradiction"]
 # As the datasets' own cards give them: config, splits, text columns and label order.

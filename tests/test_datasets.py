@@ -6,8 +6,8 @@ import pytest
 from datasets import Dataset, DatasetDict, load_dataset
 
 from tina_nli import augment, load_corpus
-from tina_nli.logic.derivation import RULE_SETS
-from tina_nli.outputs import read_record
+from tina_nli.augmentation.rule_sets import RULE_SETS
+from tina_nli.outputs.records import read_record
 
 A, NOT_A = "Ann lives in Paris.", "Ann does not live in Paris."
 B, NOT_B = "Ann lives in France.", "Ann does not live in France."
@@ -82,7 +82,7 @@ def test_build_writes_every_config_and_a_card(built):
     record, card = read_record(built), (built / "README.md").read_text()
     for rules in RULE_SETS:
         train = load_dataset(str(built), rules, split="train")
-        assert Counter(train["rule"]) == record["configs"][rules]["by_rule"]
+        assert Counter(train["rule"]) == record.configs[rules].by_rule
         assert f"| `{rules}` | {len(train):,} |" in card
     assert str(built.parent) not in card + str(record)
     assert not list(built.rglob("*.py"))
@@ -94,7 +94,7 @@ def test_a_built_dataset_loads_as_its_source_pairs(built, sample):
 
 def test_builds_are_deterministic(tina, built, sample, tmp_path):
     tina("build", sample / "train.tsv", "--out", tmp_path / built.name)
-    for name in ("tina.json", *read_record(built)["files"]):
+    for name in ("tina.json", *read_record(built).files):
         assert (tmp_path / built.name / name).read_bytes() == (built / name).read_bytes()
 
 
@@ -114,10 +114,10 @@ def test_rebuilding_serves_the_new_rows_and_only_when_asked(tina, built, sample,
 def test_a_failed_build_leaves_the_earlier_one(tina, built, sample, tmp_path, monkeypatch, fault):
     out = shutil.copytree(built, tmp_path / "out")
 
-    def fail(record):
+    def fail(*_):
         raise fault
 
-    monkeypatch.setattr("tina_nli.jobs.build.dataset_card", fail)
+    monkeypatch.setattr("tina_nli.augmentation.build.write_card_and_record", fail)
     tina("build", sample / "ordinary.tsv", "--out", out, "--overwrite", fails=True)
     assert list(tmp_path.iterdir()) == [out]
     assert read_record(out) == read_record(built)

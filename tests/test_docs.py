@@ -3,12 +3,11 @@
 import re
 import shlex
 import shutil
-from dataclasses import replace
 from pathlib import Path
 
 import pytest
 
-from tina_nli.data.corpora import Source
+from tina_nli.corpora.source import Source
 
 ROOT = Path(__file__).parent.parent
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
@@ -35,11 +34,10 @@ def test_examples_run(page, tina, tiny, sample, real_data, tmp_path, monkeypatch
     load = Source.load
 
     def shortened(*arguments, **options):
-        pairs = load(*arguments, **options)
-        return replace(pairs.select(range(min(len(pairs), 45))), skipped=pairs.skipped)
+        return load(*arguments, **options)[:45]
 
     monkeypatch.setattr(Source, "load", shortened)
-    monkeypatch.setattr("tina_nli.data.polarity_grammar.table.__defaults__", (50,))
+    monkeypatch.setattr("tina_nli.corpora.composed.polarity_grammar.table.__defaults__", (50,))
     for name in ("pairs.csv", "test.csv", "sentences.txt"):
         shutil.copy(sample / ("train.tsv" if name == "pairs.csv" else "negated.tsv"), name)
     contexts = (f"{at} dogs saw x.,{('up', 'down')[at % 2]}\n" for at in range(10))

@@ -23,9 +23,7 @@ def test_a_killed_build_keeps_the_earlier_one_and_runs_again(tina, sample, tmp_p
     command = ("build", sample / "ordinary.tsv", "--out", tmp_path / "a", "--overwrite")
     tina(*command)
     earlier = (tmp_path / "a/tina.json").read_bytes()
-    kill = (
-        "import os, tina_nli.jobs.build as b; b.write_record = lambda *_: os.kill(os.getpid(), 9)"
-    )
+    kill = "import os, tina_nli.hub.cards as b; b.write_record = lambda *_: os.kill(os.getpid(), 9)"
     assert run_tina(*command, before=kill).returncode == -9
     assert (tmp_path / "a/tina.json").read_bytes() == earlier
     assert not list(tmp_path.glob("a.partial/**/tina.json"))

@@ -1,6 +1,7 @@
 import csv
 import gzip
 import json
+import zipfile
 from xml.etree import ElementTree
 
 import pytest
@@ -10,7 +11,7 @@ from hypothesis import strategies as st
 from openpyxl import Workbook
 
 from tina_nli import TinaError, load_corpus
-from tina_nli.data import text_files
+from tina_nli.corpora.readers import text_files
 
 ROWS = [['"Stop," he said.', "None", "entailment"], ["Café; n/a", "42", "neutral"]]
 HEADER = ["premise", "hypothesis", "label"]
@@ -101,6 +102,25 @@ def test_a_sentence_that_excel_took_for_a_formula_stays_text(tmp_path):
     assert rows_of(tmp_path / "a.xlsx") == [["=A is B", "b", "neutral"]]
 
 
+def test_a_premise_merged_over_rows_serves_each(tmp_path):
+    book, pairs = Workbook(), [["a", hypothesis, "neutral"] for hypothesis in "xyz"]
+    for row in (["My pairs"], HEADER, *pairs, [None, "lone", "neutral"]):
+        book.active.append(row)
+    book.active.merge_cells("A1:C1")
+    book.active.merge_cells("A3:A5")
+    book.save(tmp_path / "a.xlsx")
+    assert rows_of(tmp_path / "a.xlsx") == pairs
+
+
+def test_a_workbook_with_a_sheet_cut_off(tmp_path):
+    whole = zipfile.ZipFile(write(tmp_path / "a.xlsx", [HEADER, *ROWS * 200]))
+    with whole, zipfile.ZipFile(tmp_path / "b.xlsx", "w") as cut:
+        for name in whole.namelist():
+            cut.writestr(name, whole.read(name)[: -500 if "sheet1" in name else None])
+    with pytest.raises(TinaError, match="copy it again"):
+        load_corpus(tmp_path / "b.xlsx")
+
+
 def test_a_stray_quote_swallows_no_rows(tmp_path):
     rows = [['"He left', "x", "neutral"], ["y", 'and then"', "neutral"]]
     (tmp_path / "a.tsv").write_text("".join("\t".join(row) + "\n" for row in [HEADER, *rows]))
@@ -124,7 +144,7 @@ def test_rows_without_a_label_are_skipped_and_counted(tina, tiny, tmp_path):
 
 def test_integer_labels_need_names(tmp_path):
     path = write(tmp_path / "a.csv", [HEADER, ["a", "b", 0], ["c", "d", "2.0"]])
-    with pytest.raises(TinaError, match="--labels"):
+    with pytest.raises(TinaError, match="labels=\\["):
         load_corpus(path)
     order = ["contradiction", "neutral", "entailment"]
     assert [row[2] for row in rows_of(path, labels=order)] == ["contradiction", "entailment"]
@@ -136,7 +156,7 @@ def test_integer_labels_need_names(tmp_path):
 @pytest.mark.parametrize(
     ("name", "content", "message"),
     [
-        ("a.tsv", UNQUOTED.encode("cp1252"), r"a\.tsv is not UTF-8.*--encoding"),
+        ("a.tsv", UNQUOTED.encode("cp1252"), r"a\.tsv is not UTF-8.*encoding='cp1252'"),
         ("a.csv", b"first,second\na,b\n", "expected the columns premise.*'first'"),
         ("a.csv", b"premise,hypothesis\na,b\n", "no column named label"),
         ("a.csv", b"premise,hypothesis,label\na,b,maybe\n", "pair 1: unknown label 'maybe'"),
@@ -152,8 +172,11 @@ def test_integer_labels_need_names(tmp_path):
         ("a.xml", b"<c><pair><t>a & b</t></pair></c>", "not well-formed"),
         ("a.pdf", b"junk", "no format that tina reads"),
         ("a.csv", b"x" * 1_000_001, "one row per line"),
+        ("a.tsv", UNQUOTED.encode("utf-16-le").replace(b"\xe9", b"e"), "encoding='utf-16-le'"),
+        ("a.tsv", UNQUOTED.encode("utf-16-be").replace(b"\xe9", b"e"), "encoding='utf-16-be'"),
+        ("a.jsonl", b'{"t": "a \\ud83d", "h": "b", "label": "neutral"}', "pair 1.*half of a"),
     ],
-    ids=range(16),
+    ids=range(19),
 )
 def test_faults_name_their_cause(tmp_path, name, content, message):
     (tmp_path / name).write_bytes(content)

@@ -1,10 +1,13 @@
+import re
+
 import pytest
 import torch
 from datasets import Dataset, load_dataset
 from safetensors.torch import load_file
 
 from tina_nli import augment
-from tina_nli.data.decontamination import EvaluationRows
+from tina_nli.augmentation.decontamination import EvaluationRows
+from tina_nli.corpora.pairs import Pairs
 from tina_nli.logic.labels import THREE_WAY, TWO_WAY
 from tina_nli.training.rows import balanced, rows_of
 
@@ -29,18 +32,24 @@ def test_robust_reads_what_the_negation_leaves_standing(hypothesis, label, expec
     assert ["not " * row["rejected"] + THREE_WAY[row["label"]] for row in rows] == expected
 
 
+def closure_rows(built):
+    rows = Pairs.of_dataset(load_dataset(str(built), "closure", split="train"))
+    return rows_of(rows, THREE_WAY, EvaluationRows())
+
+
 def test_balancing_keeps_the_smallest_source_whole(built):
-    large = rows_of(load_dataset(str(built), "closure", split="train"), THREE_WAY, EvaluationRows())
+    large = closure_rows(built)
     small, thinned = balanced([large[:55], large])
     assert len(small) == 55
     assert len(thinned) == pytest.approx(len(large) / 4, rel=0.6)
 
 
 def test_balancing_can_favour_original_rows(built):
-    large = rows_of(load_dataset(str(built), "closure", split="train"), THREE_WAY, EvaluationRows())
+    large = closure_rows(built)
     plain, favoured = (balanced([large[:55], large], originals)[1] for originals in (1, 100))
-    assert plain.original.sum() < favoured.original.sum() == large.original.sum()
-    assert list(plain[~plain.original].places) == list(favoured[~favoured.original].places)
+    few, more, every = (rows.numbers("original") for rows in (plain, favoured, large))
+    assert few.sum() < more.sum() == every.sum()
+    assert list(plain[~few].places) == list(favoured[~more].places)
 
 
 @pytest.mark.parametrize("labels", [THREE_WAY, TWO_WAY])
@@ -65,6 +74,31 @@ def test_the_guard_backs_off_until_ordinary_pairs_hold(tina, tiny, built, tmp_pa
     )
     expected = {name: start[name].lerp(full[name], 0.49) for name in start}
     torch.testing.assert_close(safe, expected, atol=1e-7, rtol=0)
+
+
+def test_the_guard_says_what_it_checked(tina, tiny, built, sample, tmp_path):
+    def notes(name, data, *flags):
+        out = tina("harden", tiny(), "--data", data, *flags, "--out", tmp_path / name).out
+        assert out.splitlines()[-2] in (tmp_path / name / "README.md").read_text()
+        return out
+
+    five = (sample / "train.tsv").read_text().splitlines(keepends=True)[:6]
+    (tmp_path / "five.tsv").write_text("".join(five))
+    few = notes("a", tmp_path / "five.tsv")
+    assert "too small to hold any pairs out" in few
+    assert "The guard checked nothing" in few
+    assert "The guard checked nothing" in notes("b", built, "--holdout", 0, "--max-steps", 1)
+    assert re.search(r"checked \d+ held-out", notes("c", built, "--holdout", 0.3, "--max-steps", 1))
+
+
+def test_an_unchanged_model_is_a_failure(tina, tiny, built, tmp_path, monkeypatch):
+    accuracies = iter([0.9])
+    monkeypatch.setattr("tina_nli.training.blending._accuracy", lambda *_: next(accuracies, 0.5))
+    command = ("harden", tiny(), "--data", built, "--max-steps", 2, "--holdout", 0.3)
+    command += ("--out", tmp_path / "a")
+    assert "leave the model unchanged" in tina(*command, fails=True).err
+    assert not (tmp_path / "a").exists()
+    assert "Resuming from step 2" in tina(*command, "--guard", 0.5).err
 
 
 def test_harden_needs_a_classifier(tina, tiny, built, tmp_path):

@@ -5,8 +5,9 @@ from functools import cache
 import pytest
 
 from tina_nli import TinaError
+from tina_nli.augmentation.rule_sets import rule_set
 from tina_nli.logic.definition import Statement, relation
-from tina_nli.logic.derivation import PATTERNS, RULES, rule_set
+from tina_nli.logic.derivation import PATTERNS, RULES
 from tina_nli.logic.labels import THREE_WAY, TWO_WAY, Target, label_named, label_order, restate
 
 E, N, C = THREE_WAY

@@ -1,4 +1,3 @@
-import csv
 import itertools
 
 import pytest
@@ -6,15 +5,14 @@ import torch
 from hypothesis import given
 from hypothesis import strategies as st
 from tiny_models import ARCHITECTURES
-from transformers import pipeline
 
 from tina_nli import TinaError, tina_loss
-from tina_nli.data.corpora import Source
+from tina_nli.corpora.source import Source
 from tina_nli.logic.labels import THREE_WAY
-from tina_nli.models.cpu_kernels import FastCpuKernels
-from tina_nli.models.forward import PairLogits
-from tina_nli.models.grouping import length_groups
-from tina_nli.models.loading import load_classifier, load_tokenizer
+from tina_nli.models.fast.cpu_kernels import FastCpuKernels
+from tina_nli.models.fast.grouping import length_groups
+from tina_nli.models.forward import WHOLE_BATCH, PairLogits
+from tina_nli.models.loading import load_classifier
 
 
 def logits_and_gradients(model, compute):
@@ -26,6 +24,7 @@ def logits_and_gradients(model, compute):
     return logits.cpu(), gradients
 
 
+PACKED = ("bert", "roberta", "xlm-roberta")
 no_gpu = pytest.mark.skipif(not torch.cuda.is_available(), reason="needs a GPU")
 
 
@@ -34,12 +33,15 @@ no_gpu = pytest.mark.skipif(not torch.cuda.is_available(), reason="needs a GPU")
 def test_the_fast_route_gives_the_padded_logits_and_gradients(tiny, sample, kind, device):
     classifier = load_classifier(str(tiny(kind, None)), new_head=THREE_WAY)
     model = classifier.model.to(device).train()
-    pairs = Source(str(sample / "train.tsv")).load().select(range(0, 120, 5))
+    pairs = Source(str(sample / "train.tsv")).load()[::5]
     premises = [premise * (1 + at % 7) for at, premise in enumerate(pairs.premises)]
     padded = classifier.tokenizer(premises, pairs.hypotheses, padding=True, return_tensors="pt")
     rows, _ = classifier.encode(premises, pairs.hypotheses)
     expected = logits_and_gradients(model, lambda: model(**padded.to(device)).logits)
-    for forward in (PairLogits(classifier), PairLogits(classifier, padded=True)):
+    fastest = PairLogits(classifier, gradients=True)
+    assert fastest.route.layout == ("packed" if kind in PACKED else "grouped")
+    assert fastest.route.cpu_kernels == (device == "cpu")
+    for forward in (fastest, PairLogits(classifier, route=WHOLE_BATCH)):
         found = logits_and_gradients(model, lambda forward=forward: forward(rows))
         torch.testing.assert_close(found, expected, atol=2e-5, rtol=1e-4)
     low_precision = PairLogits(classifier, bf16=True)(rows).cpu()
@@ -71,41 +73,20 @@ def test_length_groups_are_the_cheapest_split(lengths, cost):
     assert total([lengths[at] for at in group] for group in groups) == best
 
 
-@pytest.mark.parametrize("kind", ARCHITECTURES)
-def test_a_trained_checkpoint_answers_alike_in_a_plain_pipeline(tina, tiny, built, tmp_path, kind):
-    out, file = tmp_path / "out", tmp_path / "pairs.csv"
-    tina("train", "--model", tiny(kind, None), "--dataset", built, "--max-steps", 2, "--out", out)
-    pairs = [
-        ("A man is not cooking.", "A dog."),
-        ("A </s> [SEP] <sep> <|endoftext|> cat", "It is."),
-    ]
-    with file.open("w", newline="") as stream:
-        csv.writer(stream).writerows([("premise", "hypothesis"), *pairs])
-    ours = tina("predict", out, "--file", file, "--json").json()
-    plain = pipeline("text-classification", str(out), top_k=None, device="cpu")
-    inputs = [{"text": premise, "text_pair": hypothesis} for premise, hypothesis in pairs]
-    for size in (1, 2):
-        for row, answers in zip(ours, plain(inputs, batch_size=size), strict=True):
-            assert all(
-                row[f"p_{a['label']}"] == pytest.approx(a["score"], abs=1e-4) for a in answers
-            )
-    assert {path.suffix for path in out.iterdir()} == {".json", ".md", ".safetensors"}
-    if kind == "gpt2":
-        assert plain.tokenizer("A", "B")["input_ids"].count(plain.tokenizer.eos_token_id) == 2
-
-
 @pytest.mark.parametrize(("kind", "special"), [("bert", "[SEP]"), ("bart", "</s>")])
 def test_special_tokens_in_a_sentence_stay_text(tiny, kind, special):
-    tokenizer = load_tokenizer(str(tiny(kind, None)))
-    assert tokenizer(f"a {special} b")["input_ids"].count(tokenizer.sep_token_id) == 1
+    classifier = load_classifier(str(tiny(kind)))
+    (plain, literal), _ = classifier.encode(["a b", f"a {special} b"], ["c", "c"])
+    separator = classifier.tokenizer.sep_token_id
+    assert literal["input_ids"].count(separator) == plain["input_ids"].count(separator)
 
 
 def test_labels_are_known_by_name(tiny):
     unnamed = str(tiny("bert", ("LABEL_0", "LABEL_1", "LABEL_2")))
-    with pytest.raises(TinaError, match="--model-labels"):
+    with pytest.raises(TinaError, match="model_labels="):
         load_classifier(unnamed, new_head=THREE_WAY)
     assert load_classifier(unnamed, order=THREE_WAY[::-1]).labels == THREE_WAY[::-1]
-    with pytest.raises(TinaError, match="Drop --model-labels"):
+    with pytest.raises(TinaError, match="Drop `model_labels`"):
         load_classifier(str(tiny()), order=THREE_WAY)
     with pytest.raises(TinaError, match="no NLI head"):
         load_classifier(str(tiny("bert", None)))

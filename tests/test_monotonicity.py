@@ -4,15 +4,17 @@ import pytest
 from datasets import load_dataset
 
 from tina_nli import load_corpus
-from tina_nli.data import nli_xy, polarity_grammar
-from tina_nli.data.contexts import BenchmarkContexts
-from tina_nli.data.corpora import Source
-from tina_nli.data.directions import direction_by_operator, words_of
-from tina_nli.data.pairs import Pairs, pairs_of
-from tina_nli.evaluation.benchmarks import load_benchmarks
-from tina_nli.jobs.training_data import training_data
-from tina_nli.jobs.training_rows import training_rows
+from tina_nli.augmentation.contexts import BenchmarkContexts
+from tina_nli.corpora.cleaning import pairs_of
+from tina_nli.corpora.composed import nli_xy, polarity_grammar
+from tina_nli.corpora.directions import direction_by_operator
+from tina_nli.corpora.pairs import Pairs
+from tina_nli.corpora.source import Source
+from tina_nli.corpora.words import words_of
 from tina_nli.logic.labels import THREE_WAY, TWO_WAY
+from tina_nli.scoring.benchmarks import load_benchmarks
+from tina_nli.training.data import RunData
+from tina_nli.training.sources import training_data
 
 
 def test_a_users_contexts_and_pairs(tina, tmp_path):
@@ -59,7 +61,7 @@ def test_faulty_contexts_and_pairs(tina, tmp_path, context, pair, message):
     ],
 )
 def test_shared_sentences_and_contexts(premise, hypothesis, shared):
-    benchmark = Pairs(["He hasn't a dog."], ["He hasn't an animal."], [], TWO_WAY)
+    benchmark = Pairs.of(["He hasn't a dog."], ["He hasn't an animal."])
     assert BenchmarkContexts([benchmark]).shared_with(premise, hypothesis) == shared
 
 
@@ -112,7 +114,7 @@ def test_the_clean_version_has_none_of_the_faults(real_data):
 
 
 def test_benchmarks_have_two_labels_and_their_directions(real_data):
-    sets = {each.name: each for each in load_benchmarks(["med", "help", "monli"])}
+    sets = {each.name: each for each in load_benchmarks(map(Source, ["med", "help", "monli"]))}
     assert {name: len(each.pairs) for name, each in sets.items()} == {
         "med": 5382,
         "help": 4606,
@@ -133,9 +135,9 @@ def test_training_rows_share_no_sentence_with_a_benchmark(real_data):
     sources = [training_data(Source(name), "robust") for name in ("help", "nli-xy")]
     sets = [Source(name).load("test") for name in ("med", "help", "monli", "nli-xy")]
     held = {words_of(text) for pairs in sets for text in pairs.premises + pairs.hypotheses}
-    for source, rows in zip(sources, training_rows(sources, THREE_WAY), strict=True):
-        assert len(rows) + source.description["shared_with_benchmarks"] == len(source.dataset)
-        assert held.isdisjoint(words_of(text) for side in rows.texts() for text in side)
-        assert not any("finished the report on time" in text for text in rows.texts()[0])
-        assert rows.rejected.any()
-        assert not rows.ordinary.any()
+    for source, rows in zip(sources, RunData(sources).rows(THREE_WAY), strict=True):
+        assert len(rows) + source.description.shared_with_benchmarks == len(source.rows)
+        assert held.isdisjoint(words_of(text) for text in rows.premises + rows.hypotheses)
+        assert not any("finished the report on time" in text for text in rows.premises)
+        assert rows.numbers("rejected").any()
+        assert not rows.numbers("ordinary").any()

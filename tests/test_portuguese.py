@@ -8,7 +8,7 @@ from stanza.utils.conll import CoNLL
 from test_negation import cases
 
 from tina_nli import TinaError, augment, load_corpus, negate
-from tina_nli.data.corpora import Source
+from tina_nli.corpora.source import Source
 from tina_nli.logic.derivation import PARAPHRASE_RULES
 from tina_nli.logic.labels import THREE_WAY, TWO_WAY, WITH_PARAPHRASE, Target, restate
 from tina_nli.negation import negate_tree
@@ -83,7 +83,9 @@ def test_restating(target, source, scheme, expected):
 
 def test_a_paraphrase_is_entailment_both_ways():
     a, b = "O governo aprovou a lei.", "A lei foi aprovada pelo governo."
-    data = augment(Dataset.from_dict({"t": [a], "h": [b], "label": ["Paraphrase"]}), lang="pt")
+    data = augment(
+        Dataset.from_dict({"t": [a], "h": [b], "label": ["Paraphrase"]}), "closure", "pt"
+    )
     labels = {(r["premise"], r["hypothesis"]): WITH_PARAPHRASE[r["label"]] for r in data}
     not_a, not_b = a.replace("aprovou", "não aprovou"), b.replace("foi", "não foi")
     assert labels[b, a] == labels[not_a, not_b] == "paraphrase"

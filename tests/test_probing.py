@@ -4,11 +4,11 @@ import shutil
 import pytest
 import torch
 
-from tina_nli.data.composition import Context, Insertion, compose
+from tina_nli.corpora.composed.composition import Context, Insertion, compose
 from tina_nli.models.loading import load_classifier
-from tina_nli.probing import representations
-from tina_nli.probing.probes import WEIGHTS, train_probes
-from tina_nli.probing.tasks import TASKS, run_task
+from tina_nli.monotonicity import representations
+from tina_nli.monotonicity.probes import WEIGHTS, train_probes
+from tina_nli.monotonicity.tasks import TASKS, run_task
 
 ANY = frozenset()
 ROWS = list(
@@ -21,8 +21,9 @@ ROWS = list(
 
 @pytest.mark.parametrize("kind", ["bert", "roberta", "bart"])
 def test_spans_decode_to_the_inserted_words(tiny, kind):
-    tokenizer = load_classifier(str(tiny(kind))).tokenizer
-    batch, masks = representations.encode_with_spans(tokenizer, ROWS)
+    classifier = load_classifier(str(tiny(kind)))
+    tokenizer = classifier.tokenizer
+    batch, masks = representations.encode_with_spans(classifier, ROWS)
     for row, ids, (x, y) in zip(ROWS, batch["input_ids"], masks, strict=True):
         assert [tokenizer.decode(ids[mask]).strip() for mask in (x, y)] == [row["x"], row["y"]]
         assert x.nonzero().max() < y.nonzero().min()
@@ -83,11 +84,11 @@ def test_a_probe_is_selective_only_for_what_the_vectors_hold():
     ]
     noise = torch.randn(600, 10)
     held, absent = (
-        run_task(task, vectors, rows)["at_max_selectivity"]
+        run_task(task, vectors, rows).at_max_selectivity
         for vectors in (noise + 3 * task.labels(rows)[:, None] - 1.5, noise)
     )
-    assert held["accuracy"] > 0.95
-    assert held["selectivity"] > 0.3 > absent["selectivity"]
+    assert held.accuracy > 0.95
+    assert held.selectivity > 0.3 > absent.selectivity
     control = task.control_labels(rows)
     assert torch.equal(control[::2], control[1::2])
 

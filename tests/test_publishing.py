@@ -8,6 +8,8 @@ from datasets import load_dataset
 from loopback_hub import Repo
 from transformers import pipeline
 
+release = runpy.run_path(str(Path(__file__).parent.parent / "training/release.py"))["main"]
+
 
 def test_a_pushed_dataset_loads_and_trains_from_the_hub(tina, hub, sample, tiny, tmp_path):
     tina("build", sample / "train.tsv", "--out", tmp_path / "data", "--push", "tina/snli-aug")
@@ -79,13 +81,40 @@ def test_hub_faults_give_the_fix_and_a_retry_works(
     assert "README.md" in hub.repos["dataset", f"me/fault-{fault}"].files
 
 
+def test_overwriting_a_folder_does_not_overwrite_a_repository(tina, hub, sample, tmp_path):
+    repo = hub.repos["dataset", "me/theirs"] = Repo(True, {"old.parquet": b"x"})
+    command = ("build", sample / "ordinary.tsv", "--out", tmp_path / "a", "--push", "me/theirs")
+    assert "me/theirs --overwrite" in tina(*command, "--overwrite", fails=True).err
+    assert repo.files == {"old.parquet": b"x"}
+    tina(*command, "--overwrite", "--overwrite-repo")
+    assert "old.parquet" not in repo.files
+
+
+def test_a_sets_name_is_made_one_that_the_hub_takes(tina, hub, tiny, built, sample, tmp_path):
+    dev = shutil.copy(sample / "negated.tsv", tmp_path / "my dév (2).tsv")
+    flags = ("--dataset", built, "--max-steps", 1, "--evaluate-on", dev, "--push", "me/spaced")
+    tina("train", "--model", tiny(), *flags, "--out", tmp_path / "a")
+    assert "my dév (2).tsv" in hub.repos["model", "me/spaced"].files["README.md"].decode()
+    hub.faults["validate-yaml"] = 400
+    assert "Hub refuses" in tina("publish", tmp_path / "a", "me/refused", fails=True).err
+    assert ("model", "me/refused") not in hub.repos
+
+
+def test_a_release_keeps_corpora_with_no_licence_private(hub, built, tmp_path):
+    names = ("snli-aug", "rte-aug", "assin-pt-aug")
+    for name in names:
+        shutil.copytree(built, tmp_path / name)
+    flags = ["--public", "--unlicensed", "rte-aug", "--only", ",".join(names)]
+    release(["open", *flags, "--out", str(tmp_path)])
+    assert [hub.repos["dataset", f"open/{name}"].private for name in names] == [False, False, True]
+
+
 def test_wrong_folder_or_name(tina, built, tmp_path):
     assert "no tina.json" in tina("publish", tmp_path, "me/x", fails=True).err
     assert "OWNER/NAME" in tina("publish", built, "a/b/c", fails=True).err
 
 
 def test_a_release_goes_on_after_a_failure(hub, tiny, real_data, tmp_path):
-    release = runpy.run_path(str(Path(__file__).parent.parent / "training/release.py"))["main"]
     only = "rte-aug,nli-xy,nli-MiniLM2-L6-H768-tina,roberta-large-mnli-tina"
     flags = ["lab", "--only", only, "--model", tiny(), "--out", tmp_path, "--cards", tmp_path]
     flags += ["--max-steps", 1, "--max-length", 32, "--freeze-layers", 0]

@@ -10,12 +10,13 @@ from safetensors import safe_open
 from safetensors.torch import load_file, save_file
 
 from tina_nli import TinaError, tina_loss
-from tina_nli.data.corpora import Source
-from tina_nli.data.decontamination import EvaluationRows
+from tina_nli.augmentation.decontamination import EvaluationRows
+from tina_nli.corpora.pairs import Pairs
+from tina_nli.corpora.source import Source
 from tina_nli.logic.labels import THREE_WAY, TWO_WAY
 from tina_nli.training.config import make_config, recipe_names
 from tina_nli.training.loop import Trainer
-from tina_nli.training.rows import rows_of
+from tina_nli.training.rows import hold_out, rows_of
 
 
 def weights(folder):
@@ -80,19 +81,19 @@ def test_a_faulty_recipe_is_an_error(tmp_path, text, message):
 
 def test_rows_are_restated_held_out_by_premise_and_cleared_of_evaluation_rows(built, sample):
     data = load_dataset(str(built), "closure", split="train")
-    rows = rows_of(data, THREE_WAY[::-1], EvaluationRows())
-    assert rows.labels.tolist() == [2 - label for label in data["label"]]
-    two_way = rows_of(data, TWO_WAY, EvaluationRows())
+    rows = rows_of(Pairs.of_dataset(data), THREE_WAY[::-1], EvaluationRows())
+    assert rows.numbers("label").tolist() == [2 - label for label in data["label"]]
+    two_way = rows_of(Pairs.of_dataset(data), TWO_WAY, EvaluationRows())
     assert len(two_way) == sum(not (row["rejected"] and row["label"] == 2) for row in data)
-    assert not two_way.rejected.any()
+    assert not two_way.numbers("rejected").any()
 
-    kept, held = rows.hold_out(0.3)
+    kept, held = hold_out(rows, 0.3)
     scenes = [{data[int(at)]["source_id"] // 3 for at in part.places} for part in (kept, held)]
     assert all(scenes)
     assert not scenes[0] & scenes[1]
 
-    first = Source(str(sample / "train.tsv")).load().select([0])
-    cleared = rows_of(data, THREE_WAY, EvaluationRows([first]))
+    first = Source(str(sample / "train.tsv")).load()[:1]
+    cleared = rows_of(Pairs.of_dataset(data), THREE_WAY, EvaluationRows([first]))
     left = [data[int(at)] for at in cleared.places]
     assert [(r["source_id"], r["rule"]) for r in left if r["source_id"] < 3] == [
         (1, "original"),
@@ -178,7 +179,7 @@ def test_state_from_a_later_release_is_refused(train, tmp_path, stop_at):
     train(tmp_path / "out", "--save-every", 1, fails=True)
     state = tmp_path / "out.partial/state.safetensors"
     with safe_open(state, "pt") as file:
-        assert file.metadata()["format_version"] == "1"
+        assert file.metadata()["format_version"] == "2"
     save_file({}, state, {"format_version": "99"})
     assert "Upgrade tina-nli" in train(tmp_path / "out", fails=True).err
 

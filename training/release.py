@@ -9,8 +9,9 @@ import sys
 from pathlib import Path
 
 from tina_nli.cli import main as tina
+from tina_nli.corpora.catalogue import CATALOGUE, UNLICENSED
 from tina_nli.names import comma_list
-from tina_nli.outputs import RECORD
+from tina_nli.outputs.records import RECORD
 
 ENGLISH = ("snli-aug", "mnli-aug", "rte-aug")
 DATASETS = (*ENGLISH, "assin-pt-aug", "nli-xy")
@@ -33,19 +34,29 @@ def release(options: argparse.Namespace, training_flags: list[str]) -> None:
         folder: Path = options.out / name
         if not (folder / RECORD).is_file():
             _run(*command, "--out", str(folder))
-        _run("publish", str(folder), f"{options.namespace}/{name}", *["--public"] * options.public)
+        public = ["--public"] * _is_public(name, options)
+        _run("publish", str(folder), f"{options.namespace}/{name}", *public)
         if name not in DATASETS:
             options.cards.mkdir(exist_ok=True)
             shutil.copy(folder / "README.md", options.cards / f"{name}.md")
 
     for name in DATASETS:
-        make(name, "build", name.removesuffix("-aug"))
+        make(name, "build", f"catalogue:{name.removesuffix('-aug')}")
     english = [str(options.out / name) for name in ENGLISH if (options.out / name).is_dir()]
     for name, (model, *flags) in HARDENED.items():
         make(name, "harden", options.model or model, "--data", *english, *flags, *training_flags)
     for name, recipe in RECIPES.items():
         start = ["--model", options.model] if options.model else []
         make(name, "train", "--recipe", recipe, *start, *training_flags)
+
+
+def _is_public(name: str, options: argparse.Namespace) -> bool:
+    """Rows of a corpus that states no licence are republished only when named."""
+    is_unlicensed = name in DATASETS and CATALOGUE[name.removesuffix("-aug")].licence == UNLICENSED
+    if options.public and is_unlicensed and name not in options.unlicensed:
+        print(f"{name} stays private, since its source states no licence.", file=sys.stderr)
+        return False
+    return bool(options.public)
 
 
 def _run(*command: str) -> None:
@@ -57,6 +68,9 @@ def main(argv: list[str] | None = None) -> None:
     parser = argparse.ArgumentParser(description=__doc__, epilog="Other flags go to training.")
     parser.add_argument("namespace", help="your user or organisation on the Hub")
     parser.add_argument("--public", action="store_true")
+    parser.add_argument(
+        "--unlicensed", type=comma_list, default=[], help="datasets with no licence to make public"
+    )
     parser.add_argument("--out", type=Path, default=Path("runs/release"))
     parser.add_argument("--cards", type=Path, default=Path("model_cards"))
     everything = ",".join([*DATASETS, *HARDENED, *RECIPES])

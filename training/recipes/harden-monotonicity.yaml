@@ -1,6 +1,5 @@
 # The defaults of `tina harden` with monotonicity data. The starting model has downward contexts
 # backwards, so it takes more steps to teach, and averaging with it undoes more.
-rules: robust
 max_steps: 1500
 epochs: 3
 learning_rate: 6.0e-5
@@ -12,4 +11,5 @@ originals: 3
 holdout: 0.03
 # Wider than in `harden`, because one step back from this blend undoes much of the lesson.
 guard: 0.03
+test_share: 0.1
 evaluate_before: true

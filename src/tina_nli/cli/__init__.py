@@ -2,7 +2,6 @@
 
 import argparse
 import io
-import json
 import logging
 import os
 import sys
@@ -11,7 +10,8 @@ from contextlib import redirect_stdout
 from importlib import import_module
 
 from tina_nli import __version__
-from tina_nli.errors import TinaError
+from tina_nli.cli.faults import explain
+from tina_nli.options import shell_terms
 
 COMMANDS = {
     "demo": "run the whole pipeline on a small bundled sample",
@@ -39,20 +39,20 @@ def main(argv: Sequence[str] | None = None) -> int:
     logger.setLevel(logging.INFO if os.environ.get("RANK", "0") == "0" else logging.ERROR)
     try:
         # Libraries print too, and standard output is for the result alone.
-        with redirect_stdout(sys.stderr):
+        with redirect_stdout(sys.stderr), shell_terms():
             report = import_module(f"{__name__}.{arguments.command}").run(arguments)
         if report is None:
             return 0
-        print(json.dumps(report.figures, indent=2) if arguments.json else report.text, flush=True)
+        print(report.json() if arguments.json else report.text, flush=True)
         return int(report.status)
     except KeyboardInterrupt:
-        print("\nStopped. Run the same command again to continue.", file=sys.stderr)
+        print("\nStopped.", file=sys.stderr)
         return 130
     except BrokenPipeError:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return 0
     except Exception as error:
-        if (message := _explain(error)) is None:
+        if (message := explain(error)) is None:
             raise
         print(f"tina {arguments.command}: {message}", file=sys.stderr)
         return 1
@@ -68,22 +68,3 @@ def _parser(chosen: str) -> argparse.ArgumentParser:
             import_module(f"{__name__}.{name}").add_arguments(command)
             command.add_argument("--json", action="store_true", help="print the result as JSON")
     return parser
-
-
-def _explain(error: BaseException | None) -> str | None:
-    """The message for a fault that is the user's to fix, even if a library has wrapped it."""
-    while error:
-        text = str(error).lower()
-        if isinstance(error, TinaError):
-            return str(error)
-        if isinstance(error, MemoryError) or "out of memory" in text or "allocate memory" in text:
-            return (
-                "Out of memory. Lower --micro-batch-size or --max-length, or use less data. "
-                "The last saved state is kept."
-            )
-        if "no space left" in text:
-            return "The disk is full. Free some space, then run the same command again."
-        if isinstance(error, OSError) and error.filename:
-            return f"{error.filename}: {error.strerror}. Check the path and its permissions."
-        error = error.__cause__
-    return None

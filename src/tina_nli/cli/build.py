@@ -19,23 +19,23 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(arguments: Namespace) -> common.Report:
-    from tina_nli.data.augmentation import NegatorSettings
-    from tina_nli.data.corpora import Source
-    from tina_nli.data.nli_xy import VERSIONS
-    from tina_nli.evaluation.summary import aligned
-    from tina_nli.jobs.build import build
-    from tina_nli.jobs.build_composed import build_composed
+    import tina_nli
+    from tina_nli.corpora.composed.nli_xy import VERSIONS
+    from tina_nli.corpora.source import Source
+    from tina_nli.outputs.records import BuiltRecord
+    from tina_nli.scoring.summary import aligned
 
     common.check_push(arguments)
-    source = Source(arguments.source, arguments.labels, arguments.encoding, arguments.lang)
-    if arguments.insertions or source.name in VERSIONS:
-        record = build_composed(
-            source, arguments.insertions, arguments.out, arguments.overwrite, arguments.split
-        )
+    source, out = Source(arguments.source), arguments.out
+    record: BuiltRecord
+    if arguments.insertions or (source.corpus and source.name in VERSIONS):
+        flags = common.given(arguments, "insertions", "split", "encoding", "overwrite")
+        record = tina_nli.build_composed(source.name, out, **flags)
     else:
-        negator = NegatorSettings(source.lang, arguments.parser, arguments.grammar_model)
-        record = build(source, arguments.out, negator, arguments.overwrite)
-    configs = record["configs"]
-    rows = [["config", *configs[record["default_config"]]["rows"]]]
-    rows += [[name, *map("{:,}".format, each["rows"].values())] for name, each in configs.items()]
-    return common.finish(arguments.out, arguments, record, aligned(rows))
+        own = ("lang", "parser", "grammar_model", "overwrite")
+        record = tina_nli.build(
+            arguments.source, out, **common.given(arguments, *own, *common.READING)
+        )
+    rows = [["config", *record.configs[record.default_config].rows]]
+    rows += [[name, *map("{:,}".format, c.rows.values())] for name, c in record.configs.items()]
+    return common.finish(out, arguments, record, aligned(rows))

@@ -1,5 +1,6 @@
 """What several commands share: their report, and their flags."""
 
+import json
 from argparse import ArgumentParser, Namespace
 from dataclasses import dataclass
 from pathlib import Path
@@ -7,29 +8,47 @@ from typing import Any
 
 from tina_nli.names import comma_list
 
+READING = ("columns", "labels", "encoding")
+RUNNING = ("model_labels", "beams", "precision")
+
 
 @dataclass
 class Report:
-    figures: Any
+    figures: object
     """What `--json` prints."""
     text: str
     status: int = 0
 
+    def json(self) -> str:
+        from pydantic_core import to_jsonable_python
 
-def add_data_flag(parser: ArgumentParser) -> None:
+        figures = to_jsonable_python(self.figures, fallback=str, bytes_mode="base64")
+        return json.dumps(figures, indent=2)
+
+
+def given(arguments: Namespace, *names: str) -> Any:
+    """Those flags that have a value, as the keywords of a public function."""
+    return {name: value for name in names if (value := getattr(arguments, name)) is not None}
+
+
+def add_data_flag(parser: ArgumentParser, required: bool = True) -> None:
     parser.add_argument(
         "--data",
         nargs="+",
-        type=comma_list,
         action="extend",
-        required=True,
+        required=required,
         metavar="SOURCE",
-        help="catalogue names, files, built folders or Hub ids",
+        help="catalogue names, files, built folders or Hub ids"
+        + " (default: snli mnli rte)" * (not required),
     )
 
 
 def add_file_flags(parser: ArgumentParser) -> None:
-    parser.add_argument("--labels", type=comma_list, help="order of a file's integer labels")
+    parser.add_argument("--columns", help="your columns, as in premise=evidence,hypothesis=claim")
+    parser.add_argument(
+        "--labels",
+        help="order of your integer labels, or a map such as true=entailment,false=not_entailment",
+    )
     add_encoding_flag(parser)
 
 
@@ -64,19 +83,15 @@ def add_output_flags(parser: ArgumentParser) -> None:
     parser.add_argument("--overwrite", action="store_true", help="replace an earlier result")
     parser.add_argument("--push", metavar="REPO", help="upload the result to this Hub repository")
     parser.add_argument("--public", action="store_true", help="make that repository public")
+    parser.add_argument(
+        "--overwrite-repo", action="store_true", help="replace other work in that repository"
+    )
 
 
 def positive(text: str) -> int:
     if int(text) < 1:
         raise ValueError(text)
     return int(text)
-
-
-def predictor_for(model: str, arguments: Namespace) -> Any:
-    from tina_nli.models.prediction import load_predictor
-
-    bf16 = arguments.precision == "bf16"
-    return load_predictor(model, arguments.model_labels, arguments.beams, bf16)
 
 
 def check_push(arguments: Namespace) -> None:
@@ -86,12 +101,12 @@ def check_push(arguments: Namespace) -> None:
         check_repo_id(arguments.push)
 
 
-def finish(out: Path, arguments: Namespace, record: dict[str, Any], text: str) -> Report:
+def finish(out: Path, arguments: Namespace, record: Any, text: str) -> Report:
     """Push the folder if that was asked for, and say where the result is."""
-    text += f"\nWrote {out}"
+    figures, text = record.model_dump(), f"{text}\nWrote {out}"
     if arguments.push:
-        from tina_nli.hub.publishing import publish
+        from tina_nli import publish
 
-        record["url"] = publish(out, arguments.push, arguments.public, arguments.overwrite)
-        text += f"\nPublished {record['url']}"
-    return Report(record, text.strip("\n"))
+        figures["url"] = publish(out, arguments.push, arguments.public, arguments.overwrite_repo)
+        text += f"\nPublished {figures['url']}"
+    return Report(figures, text.strip("\n"))

@@ -1,6 +1,5 @@
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
-from tempfile import TemporaryDirectory
 
 from tina_nli.cli.common import Report
 from tina_nli.training.config import DEFAULT_MODEL
@@ -13,20 +12,14 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(arguments: Namespace) -> Report:
-    from tina_nli.evaluation.summary import aligned, result_rows
-    from tina_nli.jobs.demo import demo
+    from tina_nli.demo import demo
+    from tina_nli.scoring.summary import results_table
 
-    with TemporaryDirectory() as scratch:
-        figures = demo(arguments.model, arguments.out or Path(scratch), arguments.overwrite)
-    examples = (
-        "{premise}\n  {hypothesis}\n  right: {label}; before: {before}; after: {after}".format(
-            **row
-        )
-        for row in figures["examples"]
-    )
+    found = demo(arguments.model, arguments.out, arguments.overwrite)
+    example = "{premise}\n  {hypothesis}\n  right: {label}; before: {before}; after: {after}"
     parts = (
         "Accuracy on a small model-labelled sample, on scenes that training did not see:",
-        aligned(result_rows(figures["after"], figures["before"])),
-        "\n".join(examples),
+        results_table(found.after, found.before),
+        "\n".join(example.format(**dict(row)) for row in found.examples),
     )
-    return Report(figures, "\n\n".join(parts))
+    return Report(found, "\n\n".join(parts))

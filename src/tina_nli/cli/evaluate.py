@@ -1,27 +1,25 @@
 from argparse import ArgumentParser, Namespace
 
 from tina_nli.cli import common
-from tina_nli.names import comma_list
 
 
 def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("model", help="checkpoint folder or Hub id")
     parser.add_argument(
         "--on",
-        type=comma_list,
-        action="extend",
+        action="append",
         required=True,
         metavar="SET[,SET…]",
         help="catalogue names, files, dataset folders or Hub ids",
     )
+    parser.add_argument("--split", help="the split to score (default: Dev, or else test)")
     common.add_file_flags(parser)
     common.add_model_flags(parser)
 
 
 def run(arguments: Namespace) -> common.Report:
-    from tina_nli.evaluation.benchmarks import evaluate, load_benchmarks
-    from tina_nli.evaluation.summary import aligned, result_rows
+    from tina_nli import evaluate
 
-    benchmarks = load_benchmarks(arguments.on, arguments.labels, arguments.encoding)
-    results = evaluate(common.predictor_for(arguments.model, arguments), benchmarks)
-    return common.Report(results, aligned(result_rows(results)))
+    own = ("model", "on", "split")
+    results = evaluate(**common.given(arguments, *own, *common.READING, *common.RUNNING))
+    return common.Report(results, str(results))

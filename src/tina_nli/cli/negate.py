@@ -14,7 +14,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(arguments: Namespace) -> Report:
-    from tina_nli.data.text_files import read_lines
+    from tina_nli.corpora.readers.text_files import check_decoded, read_lines
     from tina_nli.negation import negate
 
     lines: list[str] = []
@@ -22,6 +22,7 @@ def run(arguments: Namespace) -> Report:
         lines = read_lines(arguments.file, arguments.encoding)
     elif not arguments.text and not sys.stdin.isatty():
         lines = sys.stdin.readlines()
+        check_decoded(lines, "The input")
     sentences = arguments.text + [line.rstrip("\r\n") for line in lines if line.strip()]
     if not sentences:
         raise TinaError('No sentence was given. Try: tina negate "The shop is open."')

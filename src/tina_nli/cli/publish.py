@@ -12,7 +12,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(arguments: Namespace) -> Report:
-    from tina_nli.hub.publishing import publish
+    from tina_nli import publish
 
     url = publish(arguments.folder, arguments.repo, arguments.public, arguments.overwrite)
     return Report({"url": url}, f"Published {url}")

@@ -4,9 +4,9 @@ from pathlib import Path
 from typing import Any
 
 from tina_nli.cli import common
-from tina_nli.training.config import TrainConfig, make_config
+from tina_nli.training.config import TrainConfig
 
-SETTINGS: dict[str, Any] = TrainConfig.__pydantic_fields__  # type: ignore[attr-defined]
+SETTINGS = TrainConfig.__pydantic_fields__  # type: ignore[attr-defined]
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -34,25 +34,19 @@ def add_setting_flags(parser: ArgumentParser, without: Collection[str] = ()) -> 
             )
 
 
-def given_settings(arguments: Namespace) -> dict[str, Any]:
+def given_settings(arguments: Namespace) -> Any:
     return {name: value for name, value in vars(arguments).items() if name in SETTINGS}
 
 
 def run(arguments: Namespace) -> common.Report | None:
-    return run_config(make_config(arguments.recipe, **given_settings(arguments)), arguments)
-
-
-def run_config(config: TrainConfig, arguments: Namespace) -> common.Report | None:
-    from tina_nli.evaluation.summary import aligned, result_rows
-    from tina_nli.jobs.train import train
+    from tina_nli.training.plan import make_plan
+    from tina_nli.training.run import run_plan
 
     common.check_push(arguments)
-    parts = (Path(config.model).name, Path(config.dataset).name, config.rules, str(config.seed))
-    out = arguments.out or Path("runs", "-".join(parts))
-    record = train(config, out, resume=arguments.resume, overwrite=arguments.overwrite)
-    if record is None:
-        return None
-    table = (
-        aligned(result_rows(record["results"], record.get("before"))) if record["results"] else ""
-    )
-    return common.finish(out, arguments, record, table)
+    plan = make_plan(arguments.recipe, **given_settings(arguments))
+    out = arguments.out or plan.default_out
+    return report_of(run_plan(plan, out, arguments.resume, arguments.overwrite), out, arguments)
+
+
+def report_of(trained: Any, out: Path, arguments: Namespace) -> common.Report | None:
+    return common.finish(out, arguments, trained.record, repr(trained)) if trained else None

@@ -1,1 +1,1 @@
-"""Scoring models on benchmarks."""
+"""Evaluating and auditing models, and the audit's page."""

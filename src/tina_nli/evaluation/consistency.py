@@ -1,35 +1,53 @@
 """A check that needs no labels: do a model's answers obey the derivation rules?"""
 
 from collections import Counter
-from collections.abc import Mapping
-from dataclasses import replace
-from typing import Any
 
-from tina_nli.data.answers import Predictor
-from tina_nli.data.pairs import Pairs
-from tina_nli.logic.definition import Statement
-from tina_nli.logic.derivation import Rule, rule_set
+import numpy as np
+from pydantic import BaseModel
+
+from tina_nli.augmentation.negated import NegatedPairs
+from tina_nli.augmentation.rule_sets import rule_set
+from tina_nli.corpora.pairs import Pairs
 from tina_nli.logic.labels import scheme_of
-from tina_nli.negation import Negation
+from tina_nli.scoring.answers import Predictor
 
 _EXAMPLES = 25
 
 
-def consistency(
-    predictor: Predictor, pairs: Pairs, negations: Mapping[str, Negation]
-) -> dict[str, Any]:
+class Counts(BaseModel):
+    checks: int
+    broken: int
+
+
+class BrokenRule(BaseModel):
+    source: tuple[str, str]
+    source_answer: str
+    derived: tuple[str, str]
+    expected: str
+    answer: str
+
+
+class Consistency(Counts):
+    pairs: int
+    pairs_broken: int
+    by_rule: dict[str, Counts]
+    examples: list[BrokenRule]
+
+
+def consistency(predictor: Predictor, pairs: Pairs, negated: NegatedPairs) -> Consistency:
     """Take the model's answer on each pair as its label, and test what would follow from it."""
     first = predictor(pairs)
-    rules = rule_set("closure", scheme_of(first.scheme))
+    scheme, given = scheme_of(first.scheme), np.array(first.labels)
+    rules, texts = rule_set("closure", scheme), negated.texts.to_pylist()
     checks = [
-        (row, rule, sentences)
-        for row, source in enumerate(zip(pairs.premises, pairs.hypotheses, strict=True))
+        (int(row), rule, (texts[premise], texts[hypothesis]))
         for rule in rules
-        if rule.source == first.labels[row] and (sentences := _derived(rule, source, negations))
+        for row, premise, hypothesis in zip(
+            *negated.apply(rule, np.flatnonzero(given == rule.source)), strict=True
+        )
     ]
-    derived = replace(
-        pairs, premises=[c[2][0] for c in checks], hypotheses=[c[2][1] for c in checks]
-    )
+    checks.sort(key=lambda check: check[0])
+    derived = Pairs.of([c[2][0] for c in checks], [c[2][1] for c in checks], scheme=scheme)
     answers = predictor(derived).labels if checks else []
     broken = [
         (row, rule, sentences, answer)
@@ -37,35 +55,20 @@ def consistency(
         if (answer == rules[rule].label) == rules[rule].rejected
     ]
     tried, failed = (Counter(check[1].name for check in group) for group in (checks, broken))
-    return {
-        "pairs": len(pairs),
-        "checks": len(checks),
-        "broken": len(broken),
-        "pairs_broken": len({row for row, *_ in broken}),
-        "by_rule": {
-            name: {"checks": tried[name], "broken": failed[name]} for name in sorted(tried)
-        },
-        "examples": [
-            {
-                "source": [pairs.premises[row], pairs.hypotheses[row]],
-                "source_answer": rule.source,
-                "derived": sentences,
-                "expected": "anything but " * rules[rule].rejected + rules[rule].label,
-                "answer": answer,
-            }
+    return Consistency(
+        pairs=len(pairs),
+        checks=len(checks),
+        broken=len(broken),
+        pairs_broken=len({row for row, *_ in broken}),
+        by_rule={name: Counts(checks=tried[name], broken=failed[name]) for name in sorted(tried)},
+        examples=[
+            BrokenRule(
+                source=(pairs.premises[row], pairs.hypotheses[row]),
+                source_answer=rule.source,
+                derived=sentences,
+                expected="anything but " * rules[rule].rejected + rules[rule].label,
+                answer=answer,
+            )
             for row, rule, sentences, answer in broken[:: len(broken) // _EXAMPLES + 1]
         ],
-    }
-
-
-def _derived(
-    rule: Rule, source: tuple[str, str], negations: Mapping[str, Negation]
-) -> list[str] | None:
-    def sentence(statement: Statement) -> str | None:
-        if not statement.negated:
-            return source[statement.side]
-        negation = negations[source[statement.side]]
-        return negation.text if negation.exact or rule.allows_stronger(statement) else None
-
-    premise, hypothesis = sentence(rule.premise), sentence(rule.hypothesis)
-    return [premise, hypothesis] if premise and hypothesis else None
+    )

@@ -5,7 +5,7 @@ from typing import Any
 import datasets
 import evaluate
 
-from tina_nli.evaluation.scores import score
+from tina_nli.scoring.scores import score
 
 
 class NliMetric(evaluate.Metric):
@@ -21,5 +21,5 @@ class NliMetric(evaluate.Metric):
             ],
         )
 
-    def _compute(self, predictions: list[Any], references: list[Any]) -> dict[str, Any]:
-        return score(predictions, references)
+    def _compute(self, predictions: list[Any], references: list[Any]) -> dict[str, object]:
+        return score(predictions, references).model_dump(mode="json")

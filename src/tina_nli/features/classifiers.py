@@ -24,7 +24,23 @@ def make_classifier(name: str, seed: int) -> Any:
     }[name]
 
 
-def scaling(matrix: NDArray, names: Sequence[str]) -> tuple[NDArray, NDArray]:
-    """Each column's mean and spread. The versor stays a unit vector, or it would drown the rest."""
-    spread = matrix.std(0)
-    return matrix.mean(0), np.where((np.array(names) == VERSOR) | (spread < 1e-9), 1.0, spread)
+def fit_pipeline(
+    matrix: NDArray, names: Sequence[str], labels: Sequence[str], classifier: Any
+) -> Any:
+    """A scaler and the classifier. The versor stays a unit vector, or it would drown the rest."""
+    from sklearn.pipeline import make_pipeline
+    from sklearn.preprocessing import StandardScaler
+
+    scaler = StandardScaler().fit(matrix)
+    scaler.scale_[(np.array(names) == VERSOR) | (scaler.scale_ < 1e-9)] = 1
+    return make_pipeline(scaler, classifier.fit(scaler.transform(matrix), labels))
+
+
+def pipeline_of_format_1(classifier: Any, mean: NDArray, spread: NDArray) -> Any:
+    """Format 1 stored the scaler as two arrays."""
+    from sklearn.pipeline import make_pipeline
+    from sklearn.preprocessing import StandardScaler
+
+    scaler = StandardScaler().fit(mean[None])
+    scaler.scale_ = spread
+    return make_pipeline(scaler, classifier)

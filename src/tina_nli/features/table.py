@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from tina_nli.data.pairs import Pairs
+from tina_nli.corpora.pairs import Pairs
 from tina_nli.features import extended, paper
 from tina_nli.features.sentences import Sentence, analyse
 from tina_nli.features.settings import Settings

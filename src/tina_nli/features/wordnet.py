@@ -4,9 +4,9 @@ from collections import defaultdict
 from dataclasses import dataclass, field
 from functools import cache
 
-from tina_nli.data.downloads import file_of
-from tina_nli.data.origins import pinned
-from tina_nli.data.text_files import read_lines
+from tina_nli.corpora.downloads import file_of
+from tina_nli.corpora.origins import pinned
+from tina_nli.corpora.readers.text_files import read_lines
 
 Entry = tuple[str, str]
 """A lemma and its universal part of speech."""

@@ -2,33 +2,66 @@
 
 import json
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from importlib.resources import files
-from typing import Any
+from pathlib import Path
 
 import jinja2
-from huggingface_hub import DatasetCardData, EvalResult, ModelCardData
+from huggingface_hub import CardData, DatasetCardData, EvalResult, ModelCard, ModelCardData
 
-from tina_nli.data.catalogue import CATALOGUE, TINA_CITATION
-from tina_nli.evaluation.summary import percent, result_rows
+from tina_nli.corpora.catalogue import CATALOGUE, TINA_CITATION
+from tina_nli.outputs.records import (
+    BaselineRecord,
+    BuiltRecord,
+    DatasetRecord,
+    ModelRecord,
+    Record,
+    write_record,
+)
+from tina_nli.scoring.scores import SetScores
+from tina_nli.scoring.summary import percent, result_rows
 
 CARD = "README.md"
 
 
-def dataset_card(record: dict[str, Any]) -> str:
-    corpus = CATALOGUE[record["source"]] if record["in_catalogue"] else None
+def write_card_and_record(folder: Path, record: BuiltRecord | ModelRecord | BaselineRecord) -> None:
+    """The last step of writing a dataset or a checkpoint."""
+    if isinstance(record, BuiltRecord):
+        card = _dataset_card(record)
+    else:
+        card = _model_card(record) if isinstance(record, ModelRecord) else _baseline_card(record)
+    (folder / CARD).write_text(card, encoding="utf-8")
+    write_record(folder, record)
+
+
+def for_the_hub(card: str, name: str, repo: str) -> str:
+    """The card with its examples loading from `repo`, in place of the local folder."""
+    for call in ("load_dataset(", "model="):
+        card = card.replace(call + _literal(name), call + _literal(repo))
+    # Cards of format 1 have each set's name as it was typed.
+    parsed = ModelCard(card, ignore_metadata_errors=True)
+    results = parsed.data.get("eval_results") or []
+    if all(each.dataset_type == _hub_id(each.dataset_type) for each in results):
+        return card
+    for each in results:
+        each.dataset_type = _hub_id(each.dataset_type)
+    return str(parsed)
+
+
+def _dataset_card(record: BuiltRecord) -> str:
+    corpus = CATALOGUE[record.source] if record.in_catalogue else None
     configs = [
         {
             "config_name": name,
             "data_files": [
-                {"split": split, "path": paths} for split, paths in config["files"].items()
+                {"split": split, "path": paths} for split, paths in config.files.items()
             ],
-            **({"default": True} if name == record["default_config"] else {}),
+            **({"default": True} if name == record.default_config else {}),
         }
-        for name, config in record["configs"].items()
+        for name, config in record.configs.items()
     ]
     metadata = DatasetCardData(
-        language=[record["negator"]["lang"]] if "negator" in record else None,
+        language=[record.negator.lang] if isinstance(record, DatasetRecord) else None,
         license=corpus.hub_licence if corpus else "unknown",
         task_categories=["text-classification"],
         task_ids=["natural-language-inference"],
@@ -36,65 +69,60 @@ def dataset_card(record: dict[str, Any]) -> str:
         configs=configs,
     )
     neg = CATALOGUE[corpus.neg] if corpus and corpus.neg else None
-    template = "dataset_card.md.jinja" if "negator" in record else "composed_card.md.jinja"
-    return _render(template, metadata, record, corpus=corpus, neg=neg)
+    return _render(metadata, record, corpus=corpus, neg=neg)
 
 
-def _eval_results(record: dict[str, Any]) -> list[EvalResult]:
+def _baseline_card(record: BaselineRecord) -> str:
+    metadata = ModelCardData(
+        language=[str(record.settings["lang"])],
+        library_name="sklearn",
+        tags=["natural-language-inference", "tina"],
+        model_name=record.name,
+        eval_results=_eval_results(record.results) or None,
+    )
+    return _render(metadata, record, results_table=result_rows(record.results))
+
+
+def _model_card(record: ModelRecord) -> str:
+    metadata = ModelCardData(
+        language=sorted({data.lang for data in record.data}),
+        library_name="transformers",
+        pipeline_tag="text-classification",
+        tags=["natural-language-inference", "negation", "tina"],
+        base_model=record.base_model if record.base_revision else None,
+        model_name=record.name,
+        eval_results=_eval_results(record.results) or None,
+    )
+    return _render(metadata, record, results_table=result_rows(record.results, record.before))
+
+
+def _eval_results(results: Mapping[str, SetScores]) -> list[EvalResult]:
     return [
         EvalResult(
             task_type="text-classification",
             task_name="Natural language inference",
-            dataset_type=name,
-            dataset_name=result["title"],
+            dataset_type=_hub_id(name),
+            dataset_name=result.title,
             metric_type=metric,
             metric_name=title,
-            metric_value=round(float(result[key]), 4),
+            metric_value=round(value, 4),
         )
-        for name, result in record["results"].items()
-        for key, metric, title in (
-            ("accuracy", "accuracy", "Accuracy"),
-            ("macro_f1", "f1", "Macro-F1"),
+        for name, result in results.items()
+        for value, metric, title in (
+            (result.accuracy, "accuracy", "Accuracy"),
+            (result.macro_f1, "f1", "Macro-F1"),
         )
     ]
 
 
-def baseline_card(record: dict[str, Any]) -> str:
-    metadata = ModelCardData(
-        language=[record["settings"]["lang"]],
-        library_name="sklearn",
-        tags=["natural-language-inference", "tina"],
-        model_name=record["name"],
-        eval_results=_eval_results(record) or None,
-    )
-    table = result_rows(record["results"])
-    return _render(
-        "baseline_card.md.jinja", metadata, record, results_table=table, corpora=CATALOGUE
-    )
+def _hub_id(name: str) -> str:
+    """The Hub refuses a card unless each set's type looks like a dataset's id."""
+    if re.fullmatch(r"(?:[\w-]+/)?[\w.-]+", name, re.A):
+        return name
+    return re.sub(r"[^\w.-]", "-", name, flags=re.A)
 
 
-def model_card(record: dict[str, Any]) -> str:
-    metadata = ModelCardData(
-        language=sorted({data["lang"] for data in record["data"]}),
-        library_name="transformers",
-        pipeline_tag="text-classification",
-        tags=["natural-language-inference", "negation", "tina"],
-        base_model=record["base_model"] if record["base_revision"] else None,
-        model_name=record["name"],
-        eval_results=_eval_results(record) or None,
-    )
-    table = result_rows(record["results"], record.get("before"))
-    return _render("model_card.md.jinja", metadata, record, results_table=table, corpora=CATALOGUE)
-
-
-def with_repo_id(card: str, name: str, repo: str) -> str:
-    """The card with its usage example loading from `repo`, in place of the local folder."""
-    for call in ("load_dataset(", "model="):
-        card = card.replace(call + _literal(name), call + _literal(repo))
-    return card
-
-
-def _render(template: str, metadata: Any, record: dict[str, Any], **extra: Any) -> str:
+def _render(metadata: CardData, record: Record, **extra: object) -> str:
     environment = jinja2.Environment(
         trim_blocks=True, keep_trailing_newline=True, undefined=jinja2.StrictUndefined
     )
@@ -105,8 +133,10 @@ def _render(template: str, metadata: Any, record: dict[str, Any], **extra: Any) 
         "percent": percent,
         "thousands": "{:,}".format,
     }
-    source = files(__package__).joinpath(template).read_text("utf-8")
-    body = environment.from_string(source).render(record, tina_citation=TINA_CITATION, **extra)
+    source = files(__package__).joinpath(f"{record.kind}_card.md.jinja").read_text("utf-8")
+    body = environment.from_string(source).render(
+        dict(record), tina_citation=TINA_CITATION, corpora=CATALOGUE, **extra
+    )
     return f"---\n{metadata.to_yaml()}\n---\n\n{body}"
 
 

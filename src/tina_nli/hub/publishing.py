@@ -1,25 +1,27 @@
 """Uploading a dataset or checkpoint folder, in one commit."""
 
+import shlex
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
-from huggingface_hub import CommitOperationAdd, CommitOperationDelete, HfApi
+from huggingface_hub import CommitOperationAdd, CommitOperationDelete, HfApi, RepoCard
 from huggingface_hub.errors import HfHubHTTPError, HFValidationError
 from huggingface_hub.utils import httpx, validate_repo_id
 
 from tina_nli.errors import TinaError
-from tina_nli.hub.cards import CARD, with_repo_id
-from tina_nli.outputs import RECORD, read_record
+from tina_nli.hub.cards import CARD, for_the_hub
+from tina_nli.options import option, worded
+from tina_nli.outputs.records import RECORD, BuiltRecord, ReportRecord, read_record
 
 _ADVICE = {
     401: "The Hub did not accept your token. Run: hf auth login",
     403: "Your token may not write there. Use a write token, and a namespace that you belong to.",
     404: "The Hub knows no such namespace or repository. Check the name.",
-    429: "The Hub is limiting your requests. Wait a few minutes, then run tina publish again.",
+    429: "The Hub is limiting your requests. Wait a few minutes, then publish again.",
 }
-_RETRY = "The folder is unchanged. Run tina publish again to retry."
+_RETRY = "Nothing here has changed. Publish again to retry."
 
 
 def check_repo_id(repo: str) -> None:
@@ -29,36 +31,47 @@ def check_repo_id(repo: str) -> None:
         raise TinaError(f"{error} Write it as OWNER/NAME.") from error
 
 
-def publish(folder: Path, repo: str, public: bool = False, overwrite: bool = False) -> str:
-    """Upload the files that the folder's record lists, and return the repository's address."""
+def publish(folder: str | Path, repo: str, public: bool = False, overwrite: bool = False) -> str:
+    """Upload a dataset or checkpoint that tina wrote, and return the repository's address.
+
+    It is private unless `public`. One that holds other work is replaced only with `overwrite`.
+    """
+    folder = Path(folder)
     record = read_record(folder)
     check_repo_id(repo)
-    if record["kind"] not in ("dataset", "model", "baseline"):
+    if isinstance(record, ReportRecord):
         raise TinaError(f"{folder} holds a report. Pass a dataset or a checkpoint.")
-    if missing := [name for name in record["files"] if not _is_own_file(folder, name)]:
+    if missing := [name for name in record.files if not _is_own_file(folder, name)]:
         raise TinaError(f"{folder} lacks {missing[0]}. Build or train it again.")
-    kind, api = "dataset" if record["kind"] == "dataset" else "model", HfApi()
+    kind, api = "dataset" if isinstance(record, BuiltRecord) else "model", HfApi()
+    own_card = (folder / CARD).read_text("utf-8")
     with _explained(repo):
+        # First, so that a card which the Hub refuses leaves no empty repository.
+        _check_card(for_the_hub(own_card, record.name, repo), kind, folder)
         address = api.create_repo(repo, repo_type=kind, private=not public, exist_ok=True)
         repo = address.repo_id
+        card = for_the_hub(own_card, record.name, repo)
         info: Any = api.repo_info(repo, repo_type=kind)
         present = {file.rfilename for file in info.siblings or ()} - {".gitattributes"}
         if not public and not info.private:
-            raise TinaError(f"{repo} exists and is public. Pass --public, or choose another name.")
-        if present and not overwrite and not _holds(api, repo, folder, kind, present):
             raise TinaError(
-                f"{repo} holds files already. Pass --overwrite, or choose another name."
+                f"{repo} exists and is public. "
+                f"Pass {option('public', True)}, or choose another name."
             )
-        card = with_repo_id((folder / CARD).read_text("utf-8"), record["name"], repo)
+        if present and not overwrite and not _holds(api, repo, kind, present, folder, card):
+            command = shlex.join(["tina", "publish", str(folder), repo, "--overwrite"])
+            fix = worded("pass overwrite=True", f"run: {command}" + " --public" * public)
+            raise TinaError(
+                f"{repo} holds other files. Choose another name or, to replace them, {fix}"
+            )
         operations: list[Any] = [
             CommitOperationAdd(name, card.encode() if name == CARD else folder / name)
-            for name in (*record["files"], RECORD)
+            for name in (*record.files, RECORD)
         ]
         # Weights or rows left from an earlier upload could be loaded in place of the new ones.
-        stale = present.difference(record["files"])
         operations += [
             CommitOperationDelete(name)
-            for name in sorted(stale)
+            for name in sorted(present.difference(record.files))
             if name.endswith((".parquet", ".safetensors", ".safetensors.index.json"))
         ]
         api.create_commit(repo, operations, commit_message="Upload with tina-nli", repo_type=kind)
@@ -67,21 +80,25 @@ def publish(folder: Path, repo: str, public: bool = False, overwrite: bool = Fal
     return str(address)
 
 
+def _check_card(card: str, kind: str, folder: Path) -> None:
+    try:
+        RepoCard(card).validate(kind)
+    except ValueError as error:
+        raise TinaError(f"The Hub refuses {folder / CARD}: {error} Correct its header.") from error
+
+
 def _is_own_file(folder: Path, name: str) -> bool:
     path = Path(name)
     return (folder / path).is_file() and not path.is_absolute() and ".." not in path.parts
 
 
-def _holds(api: HfApi, repo: str, folder: Path, kind: str, present: set[str]) -> bool:
+def _holds(api: HfApi, repo: str, kind: str, present: set[str], folder: Path, card: str) -> bool:
     """Whether the repository holds this very build or run, so that nothing would be lost."""
-    if RECORD not in present:
-        return False
-    remote = Path(str(api.hf_hub_download(repo, RECORD, repo_type=kind)))
-    if remote.read_bytes() != (folder / RECORD).read_bytes():
-        return False
-    card = Path(str(api.hf_hub_download(repo, CARD, repo_type=kind))).read_text("utf-8")
-    return card == with_repo_id(
-        (folder / CARD).read_text("utf-8"), read_record(folder)["name"], repo
+    own = {RECORD: (folder / RECORD).read_bytes(), CARD: card.encode()}
+    return all(
+        name in present
+        and Path(str(api.hf_hub_download(repo, name, repo_type=kind))).read_bytes() == content
+        for name, content in own.items()
     )
 
 

@@ -20,9 +20,9 @@ WITH_PARAPHRASE = (NONE, ENTAILMENT, PARAPHRASE)
 SCHEMES = (THREE_WAY, TWO_WAY, WITH_PARAPHRASE)
 
 _SPELLINGS = {
-    ENTAILMENT: "entailment entails entailed entail",
-    NEUTRAL: "neutral",
-    CONTRADICTION: "contradiction contradicts contradictory",
+    ENTAILMENT: "entailment entails entailed entail e supports supported support",
+    NEUTRAL: "neutral n notenoughinfo notenoughinformation nei",
+    CONTRADICTION: "contradiction contradicts contradictory c refutes refuted refute",
     NOT_ENTAILMENT: "notentailment nonentailment noentailment notentailed notentails",
     NONE: "none",
     PARAPHRASE: "paraphrase",
@@ -46,12 +46,16 @@ def label_order(names: Iterable[str]) -> tuple[str, ...]:
     """Check a label order that a user gave, and return it in the standard spelling."""
     names = list(names)
     order = tuple(standard([label_named(name) or name for name in names]))
-    if sorted(order) not in map(sorted, SCHEMES):
+    if not is_scheme(order):
         raise TinaError(
             f"Expected the labels {' or '.join(map(','.join, SCHEMES))}, in any order, "
             f"but found {','.join(names)}. Name each label once, in the order of its id."
         )
     return order
+
+
+def is_scheme(labels: Iterable[str]) -> bool:
+    return sorted(labels) in map(sorted, SCHEMES)
 
 
 def standard(labels: Sequence[str]) -> list[str]:

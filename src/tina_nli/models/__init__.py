@@ -1,1 +1,1 @@
-"""Loading NLI models, and running them without padding."""
+"""Loading NLI models, knowing their labels by name, and running them."""

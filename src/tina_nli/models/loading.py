@@ -1,8 +1,8 @@
-"""Loading a checkpoint as a pair classifier whose labels are known by name."""
+"""A checkpoint's name, or a caller's object, as a `Classifier`."""
 
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
-from dataclasses import dataclass
+import copy
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -10,82 +10,106 @@ import torch
 import transformers
 
 from tina_nli.errors import TinaError
-from tina_nli.logic.labels import label_named, label_order
+from tina_nli.models.classifier import MAX_LENGTH, Classifier
+from tina_nli.models.heads import check_has_head, has_head, labels_of, name_labels
+from tina_nli.names import distinct, public_name
+from tina_nli.pretrained import check_vocabulary, load_config, load_tokenizer, load_weights
 
-MAX_LENGTH = 512
+Model = Any
+"""A name or path, a `pipeline`, a `CrossEncoder`, a `(model, tokenizer)` pair or a run's result."""
 
-Encoded = dict[str, list[int]]
-"""One pair's `input_ids` and, where the model uses them, its `token_type_ids`."""
-
-
-@dataclass
-class Classifier:
-    model: Any
-    tokenizer: Any
-    labels: tuple[str, ...]
-    """The label of each logit."""
-    max_length: int
-    has_new_head: bool = False
-
-    def encode(
-        self, premises: Sequence[str], hypotheses: Sequence[str]
-    ) -> tuple[list[Encoded], int]:
-        """Each pair's tokens, and how many pairs were cut to `max_length`."""
-        batch = self.tokenizer(
-            list(premises),
-            list(hypotheses),
-            truncation=True,
-            max_length=self.max_length,
-            return_attention_mask=False,
-        )
-        rows = [dict(zip(batch, row, strict=True)) for row in zip(*batch.values(), strict=True)]
-        full = [at for at, row in enumerate(rows) if len(row["input_ids"]) >= self.max_length]
-        cut = sum(
-            len(self.tokenizer(premises[at], hypotheses[at], verbose=False)["input_ids"])
-            > self.max_length
-            for at in full
-        )
-        return rows, cut
+# They were made to read segment ids, which their tokenizers stopped giving in transformers 5.
+_READS_SEGMENTS = ("albert", "xlnet")
 
 
-@contextmanager
-def loading(name: str) -> Iterator[None]:
-    """Put a failure to load `name` as its cause and its fix, and keep the load quiet."""
-    verbosity = transformers.logging.get_verbosity()
-    transformers.logging.set_verbosity_error()
-    transformers.logging.disable_progress_bar()
-    try:
-        yield
-    except TinaError:
-        raise
-    except (OSError, ValueError) as error:
-        cause = str(error).strip().splitlines()[0]
-        raise TinaError(
-            f"The model {name!r} did not load: {cause}\nPass a checkpoint folder or a Hub id "
-            "such as cross-encoder/nli-MiniLM2-L6-H768. For a private one, run: hf auth login"
-        ) from error
-    finally:
-        transformers.logging.set_verbosity(verbosity)
+def is_name(model: Model) -> bool:
+    return isinstance(model, str | Path)
 
 
-def load_config(name: str) -> Any:
-    with loading(name):
-        return transformers.AutoConfig.from_pretrained(name, trust_remote_code=False)
+def is_pair(model: Model) -> bool:
+    return isinstance(model, tuple | list) and len(model) == 2 and hasattr(model[1], "pad")
 
 
-def load_tokenizer(name: str) -> Any:
-    # A literal "</s>" or "[SEP]" in a sentence is text. The setting is saved with the tokenizer.
-    return transformers.AutoTokenizer.from_pretrained(
-        name, split_special_tokens=True, trust_remote_code=False
-    )
+def objects_of(model: Model) -> tuple[Any, Any] | None:
+    """The transformers model and tokenizer in a caller's object."""
+    if is_pair(model):
+        return model[0], model[1]
+    if hasattr(model, "tokenizer") and hasattr(getattr(model, "model", None), "config"):
+        return model.model, model.tokenizer
+    if isinstance(model, transformers.PreTrainedModel):
+        raise TinaError("The model came without its tokenizer. Pass the pair (model, tokenizer).")
+    return None
 
 
-def revision_of(name: str) -> str | None:
-    """The commit of a Hub model that has been loaded."""
-    from huggingface_hub import try_to_load_from_cache
+def name_of(model: Model) -> str:
+    """A model's name for a card, a record or a message."""
+    if is_name(model):
+        return public_name(model)
+    if record := getattr(model, "record", None):
+        return str(record.name)
+    if parts := objects_of(model):
+        return public_name(parts[0].config.name_or_path or type(parts[0]).__name__)
+    return str(getattr(model, "__name__", type(model).__name__))
 
-    cached = None if Path(name).is_dir() else try_to_load_from_cache(name, "config.json")
-    return Path(cached).parent.name if isinstance(cached, str) else None
+
+def named_models(models: Model | Sequence[Model] | Mapping[str, Model]) -> dict[str, Model]:
+    """One model, a list of them or a dict that names each, by distinct names."""
+    if isinstance(models, Mapping):
+        named = {str(name): model for name, model in models.items()}
+    else:
+        models = models if isinstance(models, list | tuple) and not is_pair(models) else [models]
+        named = dict(zip(distinct(list(map(name_of, models))), models, strict=True))
+    if not named:
+        raise TinaError("No model was given. Pass one, or a list of them.")
+    return named
+
+
+def config_of(model: Model) -> Any:
+    if is_name(model):
+        return load_config(str(model))
+    if isinstance(model, transformers.PreTrainedModel):
+        return model.config
+    return _parts(model)[0].config
+
+
+def check_is_classifier(model: Model) -> None:
+    if is_name(model):
+        check_has_head(config_of(model), str(model))
+    else:
+        _check_object(_parts(model)[0])
+
+
+def classifier_of(model: Model, order: Sequence[str] | None = None) -> Classifier:
+    """A model to score with. A caller's object is used as it is, and is not copied."""
+    if is_name(model):
+        return load_classifier(str(model), order)
+    network, tokenizer = _parts(model)
+    _check_object(network)
+    check_vocabulary(tokenizer, network, name_of(model))
+    labels = labels_of(network.config, name_of(model), order)
+    return replace(_assembled(network, tokenizer, labels, MAX_LENGTH), is_borrowed=True)
+
+
+def own_classifier(
+    model: Model,
+    order: Sequence[str] | None,
+    new_head: Sequence[str],
+    max_length: int = MAX_LENGTH,
+    keep_head: bool = True,
+) -> Classifier:
+    """A model to train. A caller's object is copied."""
+    if is_name(model):
+        return load_classifier(str(model), order, new_head, max_length, keep_head)
+    if not keep_head:
+        raise TinaError("A new head goes on a checkpoint. Pass the model's name or folder.")
+    borrowed = classifier_of(model, order)
+    network, tokenizer = copy.deepcopy((borrowed.model, borrowed.tokenizer))
+    if hasattr(network, "merge_and_unload"):
+        network = network.merge_and_unload()
+    network.use_kernels = False
+    network = network.float().requires_grad_()
+    name_labels(network.config, borrowed.labels)
+    return _assembled(network, tokenizer, borrowed.labels, max_length)
 
 
 def load_classifier(
@@ -97,60 +121,62 @@ def load_classifier(
 ) -> Classifier:
     """Load `name`. `order` names unnamed logits; a model with no head gets one for `new_head`."""
     config = load_config(name)
-    has_head = keep_head and _has_head(config)
     if not new_head:
         check_has_head(config, name)
-    labels = _labels_of(config, name, order) if has_head else tuple(new_head or ())
-    config.id2label = dict(enumerate(labels))
-    config.label2id = {label: number for number, label in enumerate(labels)}
-    with loading(name):
-        model = transformers.AutoModelForSequenceClassification.from_pretrained(
-            name,
-            config=config,
-            dtype=torch.float32,
-            trust_remote_code=False,
-            ignore_mismatched_sizes=not keep_head,
-        )
-        tokenizer = load_tokenizer(name)
+    is_new = not (keep_head and has_head(config))
+    labels = tuple(new_head or ()) if is_new else labels_of(config, name, order)
+    name_labels(config, labels)
+    model = load_weights(transformers.AutoModelForSequenceClassification, name, config, is_new)
+    tokenizer = load_tokenizer(name)
+    check_vocabulary(tokenizer, model, name)
     for part in model.modules() if not keep_head else ():
         if isinstance(part, torch.nn.Linear) and part.out_features == len(labels):
             part.reset_parameters()
-    if tokenizer.pad_token is None and not has_head:
+    if tokenizer.pad_token is None and is_new:
         tokenizer = _with_pair_tokens(tokenizer, model)
     if model.config.pad_token_id is None:
         model.config.pad_token_id = tokenizer.pad_token_id
-    # RoBERTa's first two positions are not for tokens, and XLNet reports a length of -1.
-    positions = getattr(config, "max_position_embeddings", -1)
-    limits = [
-        max_length,
-        tokenizer.model_max_length,
-        positions - 2 * ("roberta" in config.model_type),
-    ]
-    return Classifier(model, tokenizer, labels, min(n for n in limits if n > 0), not has_head)
+    elif tokenizer.pad_token is None:
+        tokenizer.pad_token = tokenizer.convert_ids_to_tokens(model.config.pad_token_id)
+    return replace(_assembled(model, tokenizer, labels, max_length), has_new_head=is_new)
 
 
-def check_has_head(config: Any, name: str) -> None:
-    if not _has_head(config):
-        raise TinaError(f"{name} has no NLI head. Train one first: tina train --model {name}")
+def with_segments(classifier: Classifier) -> Classifier:
+    """For training: a model that reads segment ids gets them, as its saved tokenizer will."""
+    tokenizer = classifier.tokenizer
+    if classifier.model.config.model_type in _READS_SEGMENTS:
+        names = list(dict.fromkeys([*tokenizer.model_input_names, "token_type_ids"]))
+        tokenizer.model_input_names = tokenizer.init_kwargs["model_input_names"] = names
+    return classifier
 
 
-def _has_head(config: Any) -> bool:
-    return any(kind.endswith("ForSequenceClassification") for kind in config.architectures or ())
+def _parts(model: Model) -> tuple[Any, Any]:
+    if parts := objects_of(model):
+        return parts
+    raise TinaError(
+        "Expected a model's name or path, a pipeline, a CrossEncoder or a (model, tokenizer) "
+        f"pair, but found {type(model).__name__}."
+    )
 
 
-def _labels_of(config: Any, name: str, order: Sequence[str] | None) -> tuple[str, ...]:
-    own = [config.id2label[number] for number in range(config.num_labels)]
-    if all(map(label_named, own)):
-        labels = label_order(own)
-        if order and label_order(order) != labels:
-            raise TinaError(f"{name} names its labels {','.join(labels)}. Drop --model-labels.")
-        return labels
-    if not order or len(order) != len(own):
+def _check_object(network: Any) -> None:
+    if not any("ForSequenceClassification" in kind.__name__ for kind in type(network).__mro__):
         raise TinaError(
-            f"{name} has the labels {', '.join(own[:6])}, which do not say what each means. Give "
-            "their order, as in --model-labels entailment,neutral,contradiction."
+            f"{type(network).__name__} has no NLI head. "
+            "Load the model with AutoModelForSequenceClassification, or pass its name."
         )
-    return label_order(order)
+
+
+def _assembled(model: Any, tokenizer: Any, labels: tuple[str, ...], max_length: int) -> Classifier:
+    config = model.config
+    # RoBERTa's first two positions are not for tokens, and XLNet reports a length of -1.
+    skipped = 2 * (config.model_type in ("camembert", "mpnet") or "roberta" in config.model_type)
+    positions = getattr(config, "max_position_embeddings", -1) - skipped
+    limit = min(n for n in (max_length, tokenizer.model_max_length, positions) if n > 0)
+    # One saved by transformers 5 was also trained with what its tokenizer gives now.
+    is_older = (getattr(config, "transformers_version", None) or "5") < "5"
+    segments = config.model_type in _READS_SEGMENTS and is_older
+    return Classifier(model, tokenizer, labels, limit, segments=segments or None)
 
 
 def _with_pair_tokens(tokenizer: Any, model: Any) -> Any:
@@ -170,7 +196,6 @@ def _with_pair_tokens(tokenizer: Any, model: Any) -> Any:
         pad_token="<|pad|>",
         model_max_length=tokenizer.model_max_length,
         model_input_names=["input_ids", "attention_mask"],
-        split_special_tokens=True,
     )
     model.resize_token_embeddings(len(paired), mean_resizing=False)
     model.config.pad_token_id = paired.pad_token_id

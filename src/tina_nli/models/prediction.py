@@ -1,84 +1,106 @@
-"""Labelling pairs with a classifier or a text-to-text model."""
+"""A model's answers beside the rows that they are for."""
 
-import logging
-from collections.abc import Iterator, Sequence
-from pathlib import Path
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
 import numpy as np
-import torch
-from tqdm.auto import tqdm
+import pyarrow as pa
 
-from tina_nli.data.answers import Predictions, Predictor
-from tina_nli.data.pairs import Pairs
+from tina_nli.corpora.cleaning import EMPTY_SENTENCE, Keep, pairs_of, texts_of
+from tina_nli.corpora.columns import Columns
+from tina_nli.corpora.labels import Labels, read_labels
+from tina_nli.corpora.others import Others, arrow_column
+from tina_nli.corpora.readers.tables import Table
+from tina_nli.corpora.source import Data, ReadOptions, Source
 from tina_nli.errors import TinaError
-from tina_nli.features.baseline import Baseline, is_baseline
-from tina_nli.models.forward import PairLogits
-from tina_nli.models.loading import Classifier, load_classifier, load_config
+from tina_nli.features.model import Baseline
+from tina_nli.models.loading import Model
+from tina_nli.models.predictors import RunOptions, predictor_of
+from tina_nli.options import option
+from tina_nli.scoring.answers import Predictions
 
-logger = logging.getLogger(__name__)
-
-_PAIRS_AT_A_TIME = 8192
-_BATCH_TOKENS = {"cpu": 1024, "cuda": 16384}
-
-
-def best_device() -> torch.device:
-    return torch.accelerator.current_accelerator(check_available=True) or torch.device("cpu")
+if TYPE_CHECKING:
+    from datasets import Dataset
 
 
-def token_batches(lengths: Sequence[int], device: torch.device) -> Iterator[list[int]]:
-    """Row numbers from shortest to longest, in batches of about the same number of tokens."""
-    budget = _BATCH_TOKENS.get(device.type, _BATCH_TOKENS["cuda"])
-    batch: list[int] = []
-    tokens = 0
-    for row in sorted(range(len(lengths)), key=lengths.__getitem__):
-        if batch and tokens + lengths[row] > budget:
-            yield batch
-            batch, tokens = [], 0
-        batch.append(row)
-        tokens += lengths[row]
-    if batch:
-        yield batch
+@dataclass
+class Answered:
+    table: pa.Table
+    others: Others
 
 
-class ClassifierPredictor:
-    def __init__(self, classifier: Classifier, bf16: bool = False) -> None:
-        self.classifier, self.bf16 = classifier, bf16
+def predict(
+    model: Model,
+    data: Data,
+    *,
+    columns: Columns | None = None,
+    labels: Labels | None = None,
+    encoding: str | None = None,
+    split: str | None = None,
+    model_labels: Sequence[str] | None = None,
+    beams: int = 1,
+    precision: str = "fp32",
+    explain: bool = False,
+) -> "Dataset":
+    """One row for each row of `data`, in order, with the answer as `label` and each `p_LABEL`.
 
-    @torch.no_grad()
-    def __call__(self, pairs: Pairs) -> Predictions:
-        classifier, device = self.classifier, best_device()
-        forward = PairLogits(classifier, self.bf16).to(device).eval()
-        probabilities = np.empty((len(pairs), len(classifier.labels)), np.float32)
-        truncated = 0
-        with tqdm(desc="Predicting", total=len(pairs), unit=" pairs", delay=1) as progress:
-            for start in range(0, len(pairs), _PAIRS_AT_A_TIME):
-                part = slice(start, start + _PAIRS_AT_A_TIME)
-                rows, cut = classifier.encode(pairs.premises[part], pairs.hypotheses[part])
-                truncated += cut
-                for batch in token_batches([len(row["input_ids"]) for row in rows], device):
-                    logits = forward([rows[at] for at in batch])
-                    probabilities[part][batch] = logits.softmax(-1).cpu().numpy()
-                    progress.update(len(batch))
-        if truncated:
-            logger.warning("%s pairs were cut to %s tokens.", truncated, classifier.max_length)
-        labels = [classifier.labels[best] for best in probabilities.argmax(axis=1)]
-        return Predictions(labels, classifier.labels, probabilities, truncated)
+    The input's own label comes back as `gold_label`, and its other columns as they were. A row
+    with an empty sentence has no answer, and `no_answer_reason` says so.
+    """
+    source = Source(data, ReadOptions(columns, labels, encoding), split)
+    answered = answer(model, source, RunOptions(model_labels, beams, precision), explain)
+    return answered.others.dataset(answered.table)
 
 
-def check_model(name: str) -> None:
-    if not is_baseline(name):
-        load_config(name)
+def answer(model: Model, source: Source, options: RunOptions, explain: bool = False) -> Answered:
+    """`predict`'s rows in Arrow, which spares a command the import of `datasets`."""
+    table = source.table(source.splits.predicted, others=True)
+    pairs = pairs_of(table, keep=Keep.TEXT)
+    gold = _gold_labels(table, None if source.corpus else source.options.labels)
+    predictor = predictor_of(model, options)
+    if isinstance(predictor, Baseline):
+        predictions = predictor(pairs, explain)
+    elif explain:
+        raise TinaError(
+            f"Only a model from tina baseline has features to show. Drop {option('explain')}."
+        )
+    else:
+        predictions = predictor(pairs)
+
+    places = np.full(len(table), -1)
+    places[pairs.numbers("source_id")] = np.arange(len(pairs))
+    answers = _columns(predictions).take(pa.array(places, mask=places < 0))
+    columns = {side: pa.array(texts_of(table, side)) for side in ("premise", "hypothesis")}
+    columns |= dict(zip(answers.column_names, answers.columns, strict=True))
+    if pairs.skipped:
+        columns["no_answer_reason"] = pa.array(
+            [EMPTY_SENTENCE if at < 0 else None for at in places]
+        )
+    if gold is not None:
+        columns["gold_label"] = gold
+    return Answered(pairs.others.beside(pa.table(columns), np.arange(len(table))), pairs.others)
 
 
-def load_predictor(
-    name: str, order: Sequence[str] | None = None, beams: int = 1, bf16: bool = False
-) -> Predictor:
-    if is_baseline(name):
-        return Baseline.load(Path(name))
-    if "T5ForConditionalGeneration" in (load_config(name).architectures or ()):
-        from tina_nli.models.text_to_text import TextToTextPredictor
+def _columns(predictions: Predictions) -> pa.Table:
+    columns: dict[str, object] = {"label": predictions.labels}
+    if predictions.probabilities is not None:
+        chances = predictions.probabilities.astype(float).round(6).T
+        columns |= {f"p_{name}": p for name, p in zip(predictions.scheme, chances, strict=True)}
+    if predictions.reasons:
+        columns["decided_by"] = [
+            "; ".join(f"{name} {pull:+.2f}" for name, pull in reasons.items())
+            for reasons in predictions.reasons
+        ]
+    return pa.table(columns)
 
-        return TextToTextPredictor(name, beams, bf16)
-    if beams != 1:
-        raise TinaError(f"{name} is a classifier, which has no beams. Drop --beams.")
-    return ClassifierPredictor(load_classifier(name, order), bf16)
+
+def _gold_labels(table: Table, given: Labels | None) -> pa.Array | None:
+    """In the answers' own words, so that the two compare. Unknown labels stay as they were."""
+    if "label" not in table.columns:
+        return None
+    with suppress(*[TinaError] * (not given)):
+        found = read_labels(texts_of(table, "label"), table.label_names, given, table.source)[0]
+        return pa.array(found, pa.string())
+    return arrow_column(table.columns["label"])

@@ -1,17 +1,19 @@
 """T5 as an NLI model, through the prompts that it was trained with."""
 
-from contextlib import nullcontext
-
 import torch
 import transformers
 from tqdm.auto import tqdm
 
-from tina_nli.data.answers import Predictions
-from tina_nli.data.pairs import Pairs
-from tina_nli.logic.labels import THREE_WAY, TWO_WAY, label_named
-from tina_nli.models.cpu_kernels import FastCpuKernels
-from tina_nli.models.loading import MAX_LENGTH, load_tokenizer, loading
-from tina_nli.models.prediction import best_device, token_batches
+from tina_nli.corpora.pairs import Pairs
+from tina_nli.errors import TinaError
+from tina_nli.logic.labels import THREE_WAY, TWO_WAY, label_named, scheme_of
+from tina_nli.models.classifier import MAX_LENGTH, Classifier
+from tina_nli.models.classifying import parts_of
+from tina_nli.models.devices import best_device, token_batches
+from tina_nli.models.forward import evaluating, kernels
+from tina_nli.models.loading import Model, config_of, is_name, name_of, objects_of
+from tina_nli.pretrained import check_vocabulary, load_tokenizer, load_weights
+from tina_nli.scoring.answers import Predictions
 
 _PROMPTS: dict[tuple[str, ...], str] = {
     THREE_WAY: "mnli hypothesis: {hypothesis} premise: {premise}",
@@ -20,43 +22,57 @@ _PROMPTS: dict[tuple[str, ...], str] = {
 _LONGEST_ANSWER_TOKENS = 8
 
 
-class TextToTextPredictor:
-    """An answer that names no label is kept as it is, and so counts as wrong."""
+def is_text_to_text(model: Model) -> bool:
+    objects = None if is_name(model) else objects_of(model)
+    kinds = [type(objects[0]).__name__] if objects else config_of(model).architectures
+    return "T5ForConditionalGeneration" in (kinds or ())
 
-    def __init__(self, name: str, beams: int = 1, bf16: bool = False) -> None:
-        with loading(name):
-            self.tokenizer = load_tokenizer(name)
-            self.model = transformers.AutoModelForSeq2SeqLM.from_pretrained(
-                name, dtype=torch.bfloat16 if bf16 else torch.float32, trust_remote_code=False
-            )
-        self.beams = beams
+
+class TextToTextPredictor:
+    """An odd answer that names no label is kept as it is, and so counts as wrong."""
+
+    def __init__(self, model: Model, beams: int = 1, bf16: bool = False) -> None:
+        self.name, self.beams = name_of(model), beams
+        objects = None if is_name(model) else objects_of(model)
+        if objects is None:
+            dtype = torch.bfloat16 if bf16 else torch.float32
+            kind = transformers.AutoModelForSeq2SeqLM
+            network = load_weights(kind, str(model), config_of(model), dtype=dtype)
+            objects = network.to(best_device()), load_tokenizer(str(model))
+        self.model, self.tokenizer = objects
+        check_vocabulary(self.tokenizer, self.model, self.name)
+        self._tokenize = Classifier(*objects, (), MAX_LENGTH).tokenize
 
     def __call__(self, pairs: Pairs) -> Predictions:
-        device = best_device()
-        self.model.to(device)
+        scheme = THREE_WAY if scheme_of(pairs.scheme) == THREE_WAY else TWO_WAY
         prompts = [
-            _PROMPTS[pairs.scheme].format(premise=premise, hypothesis=hypothesis)
+            _PROMPTS[scheme].format(premise=premise, hypothesis=hypothesis)
             for premise, hypothesis in zip(pairs.premises, pairs.hypotheses, strict=True)
         ]
-        lengths = list(map(len, self.tokenizer(prompts, verbose=False)["input_ids"]))
+        encoded = (self._tokenize(prompts[part])["input_ids"] for part in parts_of(pairs))
+        lengths = [len(ids) for part in encoded for ids in part]
         labels = [""] * len(prompts)
-        batches = list(token_batches([length // 4 + 1 for length in lengths], device))
+        batches = list(token_batches([length // 4 + 1 for length in lengths], self.model.device))
         for batch in tqdm(batches, "Predicting", delay=1):
-            inputs = self.tokenizer(
-                [prompts[at] for at in batch],
-                padding=True,
-                truncation=True,
-                max_length=MAX_LENGTH,
-                return_tensors="pt",
-            ).to(device)
-            with FastCpuKernels() if device.type == "cpu" else nullcontext():
-                output = self.model.generate(
-                    **inputs,
-                    num_beams=self.beams,
-                    do_sample=False,
-                    max_new_tokens=_LONGEST_ANSWER_TOKENS,
-                )
-            answers = self.tokenizer.batch_decode(output, skip_special_tokens=True)
-            for at, answer in zip(batch, answers, strict=True):
+            for at, answer in zip(batch, self._answers([prompts[at] for at in batch]), strict=True):
                 labels[at] = label_named(answer) or answer
-        return Predictions(labels, pairs.scheme, truncated=sum(n > MAX_LENGTH for n in lengths))
+        if 2 * len(others := [label for label in labels if label not in scheme]) > len(labels):
+            raise TinaError(
+                f"{self.name} answers {others[0]!r}, which is none of {', '.join(scheme)}. "
+                "Use a T5 that was trained with T5's own mnli and rte prompts, or a classifier."
+            )
+        return Predictions(labels, scheme, truncated=sum(n > MAX_LENGTH for n in lengths))
+
+    def _answers(self, prompts: list[str]) -> list[str]:
+        device = self.model.device
+        inputs = self._tokenize(
+            prompts, padding=True, truncation=True, max_length=MAX_LENGTH, return_tensors="pt"
+        )
+        with evaluating(self.model), kernels(device.type, False, device.type == "cpu"):
+            output = self.model.generate(
+                **inputs.to(device),
+                num_beams=self.beams,
+                do_sample=False,
+                max_new_tokens=_LONGEST_ANSWER_TOKENS,
+            )
+        return list(self.tokenizer.batch_decode(output, skip_special_tokens=True))

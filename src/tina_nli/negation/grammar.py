@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from tqdm.auto import tqdm
 
 from tina_nli.errors import TinaError
+from tina_nli.options import option
 
 THRESHOLD = 0.6
 _BATCH_SIZE = 64
@@ -12,24 +13,22 @@ _BATCH_SIZE = 64
 
 def acceptable(sentences: Sequence[str], model_name: str) -> list[bool]:
     """Whether the classifier finds each sentence acceptable with probability 0.6 or more."""
-    import torch
-    from transformers import pipeline
+    import transformers
 
-    try:
-        classifier = pipeline(
-            "text-classification", model_name, dtype=torch.float32, trust_remote_code=False
-        )
-    except (OSError, ValueError) as error:
-        raise TinaError(
-            f"The grammar model {model_name!r} did not load: {error}\n"
-            "Pass a CoLA classifier's folder or Hub id, or --grammar-model none."
-        ) from error
-    names = classifier.model.config.id2label or {}
+    from tina_nli import pretrained
+
+    config = pretrained.load_config(model_name)
+    names = config.id2label or {}
     if len(names) != 2:
         raise TinaError(
             f"Expected a CoLA classifier with 2 labels, but {model_name} has {len(names)}. "
-            "Pass another --grammar-model."
+            f"Pass another {option('grammar_model')}."
         )
+    kind = transformers.AutoModelForSequenceClassification
+    model = pretrained.load_weights(kind, model_name, config)
+    tokenizer = pretrained.load_tokenizer(model_name)
+    pretrained.check_vocabulary(tokenizer, model, model_name)
+    classifier = transformers.pipeline("text-classification", model, tokenizer=tokenizer)
     # CoLA's own ids are 0 for unacceptable and 1 for acceptable.
     good = next((name for name in names.values() if name.lower() == "acceptable"), names[1])
     by_length = sorted(set(sentences), key=lambda text: (len(text), text))

@@ -10,8 +10,9 @@ import yaml
 from pydantic import ConfigDict, Field, ValidationError
 from pydantic.dataclasses import dataclass
 
+from tina_nli.augmentation.rule_sets import DEFAULT_RULES, NO_RULES, RULE_SETS
 from tina_nli.errors import TinaError
-from tina_nli.logic.derivation import DEFAULT_RULES, NO_RULES, RULE_SETS
+from tina_nli.options import option
 
 DEFAULT_MODEL = "cross-encoder/nli-MiniLM2-L6-H768"
 
@@ -64,11 +65,19 @@ class TrainConfig:
     evaluate_on: str | None = _setting(
         None, "sets to report, with commas, or none; by default the data's Dev and Neg"
     )
+    test_share: float = _setting(
+        0.0, "share to hold out and report, of your data that has no Dev or test split", ge=0, lt=1
+    )
     evaluate_before: bool = _setting(False, "score the starting model too, for comparison")
     save_every: int = _setting(500, "steps between saves of the state that resumes a run", ge=1)
     log_with: str | None = _setting(None, "Accelerate tracker, such as tensorboard or wandb")
-    labels: str | None = _setting(None, "order of a file's integer labels, with commas")
-    model_labels: str | None = _setting(None, "order of a checkpoint's unnamed labels, with commas")
+    columns: str | dict[str, str | int] | None = _setting(
+        None, "your columns, as in premise=evidence,hypothesis=claim"
+    )
+    labels: str | list[str] | dict[str, str | None] | None = _setting(
+        None, "order of your integer labels, or a map such as true=entailment,false=not_entailment"
+    )
+    model_labels: str | list[str] | None = _setting(None, "order of a checkpoint's unnamed labels")
     new_head: bool = _setting(False, "replace the checkpoint's head with one for the data's labels")
     encoding: str | None = _setting(None, "encoding of a text file that is not UTF-8")
     lang: str | None = _setting(None, "language of your own files: en, or pt (the default for XML)")
@@ -79,9 +88,9 @@ def recipe_names() -> list[str]:
     return sorted(name.removesuffix(".yaml") for name in names if name.endswith(".yaml"))
 
 
-def make_config(recipe: str | None = None, **overrides: Any) -> TrainConfig:
+def make_config(recipe: str | Path | None = None, **overrides: Any) -> TrainConfig:
     """A recipe's settings, given by name or path, with `overrides` on top."""
-    settings = {**(_read_recipe(recipe) if recipe else {}), **overrides}
+    settings = {**(_read_recipe(str(recipe)) if recipe else {}), **overrides}
     known = [field.name for field in fields(TrainConfig)]
     for key in settings.keys() - known:
         guess = get_close_matches(str(key), known, 1) or known
@@ -89,11 +98,15 @@ def make_config(recipe: str | None = None, **overrides: Any) -> TrainConfig:
     try:
         return TrainConfig(**settings)
     except ValidationError as error:
-        faults = (f"{e['loc'][0]}: {e['msg']}, but found {e['input']!r}." for e in error.errors())
-        raise TinaError(" ".join(faults)) from error
+        faults = {
+            each["loc"][0]: f"{option(str(each['loc'][0]))}: {each['msg']}, but found "
+            f"{each['input']!r}."
+            for each in error.errors()
+        }
+        raise TinaError(" ".join(faults.values())) from error
 
 
-def _read_recipe(recipe: str) -> dict[str, Any]:
+def _read_recipe(recipe: str) -> dict[str, object]:
     if Path(recipe).is_file():
         text = Path(recipe).read_bytes()
     elif (name := Path(recipe).name.removesuffix(".yaml")) in recipe_names():
@@ -108,4 +121,6 @@ def _read_recipe(recipe: str) -> dict[str, Any]:
         raise TinaError(f"The recipe {recipe} is not valid YAML: {error}") from error
     if not isinstance(settings, dict):
         raise TinaError(f"The recipe {recipe} must hold lines of the form `setting: value`.")
+    if isinstance(labels := settings.get("labels"), dict):  # YAML reads `true` and `1` as values.
+        settings["labels"] = {str(key): label for key, label in labels.items()}
     return settings

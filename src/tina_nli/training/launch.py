@@ -12,7 +12,8 @@ from accelerate import Accelerator, PartialState
 from accelerate.utils import parse_flag_from_env
 
 from tina_nli.errors import TinaError
-from tina_nli.models.cpu_kernels import has_native_bf16
+from tina_nli.models.devices import has_native_bf16
+from tina_nli.options import option
 from tina_nli.training.config import TrainConfig
 
 # The other ranks wait while the main one builds a dataset.
@@ -25,12 +26,15 @@ def process_group() -> Any:
     return PartialState(cpu=on_cpu, timeout=_PATIENCE)
 
 
-def start_accelerator(config: TrainConfig, logs: Path) -> Any:
+def start_accelerator(config: TrainConfig, logs: Path | None = None) -> Any:
     if config.log_with:
         _check_tracker(config.log_with)
     on_cpu = process_group().device.type == "cpu"
-    accelerator = Accelerator(cpu=on_cpu, log_with=config.log_with, project_dir=str(logs))
-    launcher = _launcher_arguments()
+    accelerator = Accelerator(cpu=on_cpu, log_with=config.log_with, project_dir=str(logs or "runs"))
+    try:
+        launcher = _launcher_arguments()
+    except (Exception, SystemExit):  # The parent may be hidden or gone. The result is the same.
+        launcher = None
     asked = int(os.environ.get("WORLD_SIZE") or (launcher and launcher.num_processes) or 1)
     if asked > 1 and asked != accelerator.num_processes:
         raise TinaError(
@@ -45,14 +49,15 @@ def start_accelerator(config: TrainConfig, logs: Path) -> Any:
 
 
 def precision_of(config: TrainConfig, accelerator: Any) -> str:
-    launched = accelerator.mixed_precision
+    # With no launcher, Accelerate's setting is left over from a Trainer in the same process.
+    launched = accelerator.mixed_precision if "ACCELERATE_MIXED_PRECISION" in os.environ else "no"
     if launched == "no":
         automatic = "bf16" if has_native_bf16(accelerator.device) else "fp32"
         return automatic if config.precision == "auto" else config.precision
     if config.precision not in ("auto", launched):
         raise TinaError(
-            f"The launcher's precision is {launched}, but the run asks for {config.precision}. "
-            "Drop one of the two."
+            f"The launcher's precision is {launched}, but the run asks for "
+            f"{option('precision', config.precision)}. Drop one of the two."
         )
     return str(launched)
 

@@ -1,31 +1,52 @@
 """The training loop.
 
-Every rank draws the same global batch from the seed and takes its own share. No loader or
-random state is kept, so the result depends neither on the number of devices nor on restarts.
+Every rank draws the same global batch from the seed and takes its own share, and dropout is seeded
+by step and rank. No loader or random state is kept, so a restart changes nothing. Another number
+of ranks or micro-batch size changes only which units drop out.
 """
 
 import copy
+import logging
 import math
 import time
 from collections.abc import Iterator
 from contextlib import nullcontext
 from dataclasses import dataclass, field, replace
 from pathlib import Path
+from threading import Event
 from typing import Any
 
 import numpy as np
 import torch
 from tqdm.auto import tqdm
 
+from tina_nli.corpora.pairs import Pairs
 from tina_nli.errors import TinaError
-from tina_nli.models.forward import PairLogits
-from tina_nli.models.loading import Classifier, Encoded
+from tina_nli.models.classifier import Classifier, Encoded
+from tina_nli.models.forward import WHOLE_BATCH, PairLogits
+from tina_nli.options import option, worded
 from tina_nli.training.config import TrainConfig
 from tina_nli.training.launch import precision_of
-from tina_nli.training.loss import row_losses
-from tina_nli.training.optimiser import freeze, learning_rate, make_optimizer
-from tina_nli.training.rows import Rows
-from tina_nli.training.state import Progress, Weights, load_state, save_state, weights_of
+from tina_nli.training.loss import allowed_labels, row_losses
+from tina_nli.training.optimiser import (
+    freeze,
+    layers_of,
+    learning_rate,
+    make_optimizer,
+    without_dropout,
+)
+from tina_nli.training.rows import allow
+from tina_nli.training.state import (
+    Progress,
+    Weights,
+    load_state,
+    save_state,
+    training_tensors,
+    weights_of,
+)
+from tina_nli.training.stopping import stop_requests
+
+logger = logging.getLogger(__name__)
 
 
 @dataclass
@@ -33,7 +54,9 @@ class Trainer:
     classifier: Classifier
     config: TrainConfig
     accelerator: Any
-    progress: Progress = field(default_factory=lambda: Progress({}))
+    progress: Progress = field(default_factory=Progress)
+    state: Path | None = None
+    """Where the run is saved, and continued from."""
 
     def __post_init__(self) -> None:
         accelerator, model = self.accelerator, self.classifier.model
@@ -41,54 +64,57 @@ class Trainer:
         bf16 = self.precision == "bf16"
         self.teacher = None
         if self.config.distil and not self.classifier.has_new_head:
-            start = replace(self.classifier, model=copy.deepcopy(model).requires_grad_(False))
-            self.teacher = PairLogits(start, bf16).to(accelerator.device).eval()
+            start = copy.deepcopy(model).requires_grad_(False).to(accelerator.device).eval()
+            self.teacher = PairLogits(replace(self.classifier, model=start), bf16)
         freeze(model, self.config.freeze_layers)
-        is_sharded = accelerator.distributed_type == "FSDP"
-        forward = PairLogits(self.classifier, bf16, padded=is_sharded)
-        forward._no_split_modules = model._no_split_modules  # Tells FSDP where to shard.
+        if accelerator.distributed_type == "FSDP":
+            forward = PairLogits(self.classifier, bf16, WHOLE_BATCH)
+            # Accelerate reads this to choose where to shard, and many models leave it empty.
+            forward._no_split_modules = sorted({type(each).__name__ for each in layers_of(model)})  # type: ignore[assignment]
+        else:
+            model.to(accelerator.device)
+            forward = PairLogits(self.classifier, bf16, gradients=True)
+        self.precision = "fp32" if bf16 and not forward.bf16 else self.precision
+        self._trained = [name for name, w in forward.named_parameters() if w.requires_grad]
+        self._without_dropout = without_dropout(model, accelerator.device)
+        self._best: Weights = {}
+        self._stop_requested, self._must_stop = Event(), False
         self.model, self.optimizer = accelerator.prepare(
             forward, make_optimizer(forward, self.config)
         )
 
-    def fit(self, rows: Rows, held_out: Rows | None = None, state: Path | None = None) -> Weights:
-        """Train on from `progress`, saving to `state`. The main rank gets the weights to keep."""
-        config, accelerator, progress = self.config, self.accelerator, self.progress
+    def fit(self, rows: Pairs, held_out: Pairs | None = None) -> Weights:
+        """Train on from `progress`. The main rank gets the trained weights to keep."""
+        config, progress = self.config, self.progress
         per_epoch = math.ceil(len(rows) / config.batch_size)
         limits = (config.max_steps, config.epochs and config.epochs * per_epoch)
         steps = min((limit for limit in limits if limit), default=per_epoch)
-        best: Weights = {}
-        if state and progress.step:
-            best = load_state(state, self.model, self.optimizer.optimizer)
-            if accelerator.scaler and progress.scaler:
-                accelerator.scaler.load_state_dict(progress.scaler)
-        quiet = not accelerator.is_main_process
+        self._restore()
+        quiet = not self.accelerator.is_main_process or progress.is_trained
         bar = tqdm(
             desc="Training", total=steps, initial=progress.step, disable=quiet, mininterval=1
         )
         started = time.perf_counter() - progress.seconds
-        for batch in _batches(rows, config, progress.step, steps):
-            rate = learning_rate(config, progress.step, steps)
-            loss = self.step(batch, rate)
-            progress.step += 1
-            progress.seconds = time.perf_counter() - started
-            figures = {"loss": loss, "learning_rate": rate}
-            if held_out and (progress.step % per_epoch == 0 or progress.step == steps):
-                figures["holdout_accuracy"] = accuracy = self.accuracy(held_out)
-                if accuracy > max(progress.holdout_accuracies, default=-1):
-                    best = {name: value.clone() for name, value in weights_of(self.model).items()}
-                progress.holdout_accuracies.append(accuracy)
-            if state and progress.step % config.save_every == 0 and progress.step < steps:
-                progress.scaler = accelerator.scaler.state_dict() if accelerator.scaler else None
-                save_state(state, progress, self.model, self.optimizer.optimizer, best, not quiet)
-            accelerator.log(figures, step=progress.step)
-            bar.set_postfix(loss=f"{loss:.3f}", refresh=False)
-            bar.update()
-        bar.close()
-        kept = best if progress.holdout_accuracies else weights_of(self.model)
-        return {name.removeprefix("model."): value for name, value in kept.items()}
+        with bar, stop_requests() as self._stop_requested:
+            for batch in _batches(rows, config, progress.step, steps):
+                rate = learning_rate(config, progress.step, steps)
+                figures = {"loss": self.step(batch, rate), "learning_rate": rate}
+                progress.step += 1
+                progress.seconds = time.perf_counter() - started
+                if held_out and (progress.step % per_epoch == 0 or progress.step == steps):
+                    figures["holdout_accuracy"] = self._keep_if_best(held_out)
+                self.accelerator.log(figures, step=progress.step)
+                bar.set_postfix(loss=f"{figures['loss']:.3f}", refresh=False)
+                bar.update()
+                if progress.step < steps:
+                    self._save_or_stop(progress.step % config.save_every == 0)
+            if not progress.is_trained:
+                self._best = self._best if progress.holdout_accuracies else self._weights()
+                progress.is_trained = True
+                self._save_or_stop(True)
+        return {name.removeprefix("model."): value for name, value in self._best.items()}
 
-    def step(self, batch: Rows, rate: float) -> float:
+    def step(self, batch: Pairs, rate: float) -> float:
         """One update on a global batch. Returns its mean loss."""
         accelerator = self.accelerator
         seed = np.random.SeedSequence(
@@ -96,24 +122,29 @@ class Trainer:
         )
         torch.manual_seed(int(seed.generate_state(1)[0]))
         self.model.train()
+        for layer in self._without_dropout:
+            layer.eval()
         # Accelerate averages over ranks and accumulation steps; this leaves the mean over rows.
         scale = accelerator.num_processes * accelerator.gradient_accumulation_steps / len(batch)
-        totals = torch.zeros(2, device=accelerator.device)
+        totals = torch.zeros(3, device=accelerator.device)
         shares = list(self._shares(batch))
         for number, (share, weight) in enumerate(shares, 1):
             with accelerator.no_sync(self.model) if number < len(shares) else nullcontext():
-                encoded, cut = self.classifier.encode(*share.texts())
+                encoded, cut = self.classifier.encode(share.premises, share.hypotheses)
                 loss = self._losses(share, encoded).sum() * weight
                 accelerator.backward(loss * scale)
             totals[0] += loss.detach()
             totals[1] += cut * weight
-        total, truncated = accelerator.reduce(totals, "sum").tolist()
-        norm = self._clip()
+        totals[2] = self._stop_requested.is_set()  # All ranks must stop after the same step.
+        total, truncated, self._must_stop = accelerator.reduce(totals, "sum").tolist()
+        norm = float(
+            accelerator.clip_grad_norm_(self.model.parameters(), self.config.max_grad_norm)
+        )
         # Under fp16 an overflowing gradient is routine, and the scaler skips that step.
         if not math.isfinite(total + (0 if accelerator.scaler else norm)):
             raise TinaError(
                 f"The loss or its gradient stopped being finite at step {self.progress.step + 1}. "
-                "Lower --learning-rate or use --precision fp32. The last saved state is kept."
+                f"Lower {option('learning_rate')} or use {option('precision', 'fp32')}."
             )
         for group in self.optimizer.param_groups:
             group["lr"] = rate
@@ -124,22 +155,17 @@ class Trainer:
         return float(total) / len(batch)
 
     @torch.no_grad()
-    def accuracy(self, rows: Rows) -> float:
+    def accuracy(self, rows: Pairs) -> float:
         """The share of rows whose best label is an allowed one. Each row counts once."""
         self.model.eval()
         right = torch.zeros((), dtype=torch.long, device=self.accelerator.device)
         for start in range(0, len(rows), self.config.batch_size):
             for share, weight in self._shares(rows[start : start + self.config.batch_size]):
-                answers = self.model(self.classifier.encode(*share.texts())[0]).argmax(-1).cpu()
-                right += weight * int(share.allow(answers.numpy()).sum())
+                logits = self.model(self.classifier.encode(share.premises, share.hypotheses)[0])
+                right += weight * int(allow(share, logits.argmax(-1).cpu().numpy()).sum())
         return int(self.accelerator.reduce(right, "sum")) / len(rows)
 
-    def _clip(self) -> float:
-        return float(
-            self.accelerator.clip_grad_norm_(self.model.parameters(), self.config.max_grad_norm)
-        )
-
-    def _shares(self, batch: Rows) -> Iterator[tuple[Rows, int]]:
+    def _shares(self, batch: Pairs) -> Iterator[tuple[Pairs, int]]:
         """This rank's micro-batches. A rank with no rows keeps in step on one of weight 0."""
         ranks, rank = self.accelerator.num_processes, self.accelerator.process_index
         most = math.ceil(len(batch) / ranks)
@@ -149,21 +175,69 @@ class Trainer:
             share = own[start : start + size]
             yield (share, 1) if len(share) else (batch[:1], 0)
 
-    def _losses(self, rows: Rows, encoded: list[Encoded]) -> torch.Tensor:
+    def _losses(self, rows: Pairs, encoded: list[Encoded]) -> torch.Tensor:
         logits = self.model(encoded)
-        losses = row_losses(logits, torch.tensor(rows.labels), torch.tensor(rows.rejected))
-        originals = np.flatnonzero(rows.ordinary).tolist()
+        labels, rejected, own = (
+            torch.tensor(rows.numbers(name), device=logits.device)
+            for name in ("label", "rejected", "own")
+        )
+        allowed = allowed_labels(labels, rejected, logits.shape[-1])
+        losses = row_losses(logits, allowed)
+        originals = np.flatnonzero(rows.numbers("ordinary")).tolist()
         if self.teacher is None or not originals:
             return losses
         with torch.no_grad():
             wanted = self.teacher([encoded[at] for at in originals]).softmax(-1)
+        # A user's label may be there to correct the model, so only what it allows is copied.
+        wanted = torch.where(own[originals, None] & ~allowed[originals], 0, wanted + 1e-12)
+        wanted /= wanted.sum(-1, keepdim=True)
         copied = torch.nn.functional.cross_entropy(logits[originals], wanted, reduction="none")
         mixed = losses.clone()
         mixed[originals] = torch.lerp(losses[originals], copied, self.config.distil)
         return mixed
 
+    def _keep_if_best(self, held_out: Pairs) -> float:
+        accuracy, earlier = self.accuracy(held_out), self.progress.holdout_accuracies
+        if accuracy >= max(earlier, default=0):
+            self._best = {name: value.clone() for name, value in self._weights().items()}
+        earlier.append(accuracy)
+        return accuracy
 
-def _batches(rows: Rows, config: TrainConfig, first: int, steps: int) -> Iterator[Rows]:
+    def _weights(self) -> Weights:
+        weights = weights_of(self.model)
+        return {name: weights[name] for name in self._trained if name in weights}
+
+    def _restore(self) -> None:
+        progress, scaler = self.progress, self.accelerator.scaler
+        shares = [self.accelerator.num_processes, self.config.micro_batch_size]
+        if self.state and progress.step:
+            self._best = load_state(self.state, self.model, self.optimizer.optimizer)
+            if scaler and progress.scaler:
+                scaler.load_state_dict(progress.scaler)
+            if progress.shares not in (None, shares) and not progress.is_trained:
+                logger.warning(
+                    "The batches are shared out otherwise than before. The rows and steps are the "
+                    "same, but other units drop out, so the weights will differ as by another seed."
+                )
+        progress.shares = shares
+
+    def _save_or_stop(self, is_due: bool) -> None:
+        progress, scaler = self.progress, self.accelerator.scaler
+        if self.state and (is_due or self._must_stop):
+            progress.scaler = scaler.state_dict() if scaler else None
+            optimizer = self.optimizer.optimizer
+            tensors = {} if progress.is_trained else training_tensors(self.model, optimizer)
+            if self.accelerator.is_main_process:
+                save_state(self.state, progress, self._best, tensors)
+            if self._must_stop:
+                self.accelerator.wait_for_everyone()  # Or the launcher may end the rank that saves.
+                again = worded("Make the same call", "Run the same command")
+                logger.warning("Saved at step %s. %s again to continue.", progress.step, again)
+        if self._must_stop:
+            raise KeyboardInterrupt
+
+
+def _batches(rows: Pairs, config: TrainConfig, first: int, steps: int) -> Iterator[Pairs]:
     per_epoch = math.ceil(len(rows) / config.batch_size)
     for step in range(first, steps):
         epoch, place = divmod(step, per_epoch)

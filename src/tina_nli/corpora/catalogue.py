@@ -1,0 +1,238 @@
+"""The corpora known by name: where each comes from, its labels, its licence and its citation."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import partial
+
+from tina_nli.corpora.composed import assin_neg, nli_xy, polarity_grammar
+from tina_nli.corpora.directions import DOWNWARD, UPWARD
+from tina_nli.corpora.origins import HubSplit, Part, pinned
+from tina_nli.corpora.readers.tables import Table
+from tina_nli.logic.labels import THREE_WAY, TWO_WAY, WITH_PARAPHRASE
+
+Origin = list[Part] | Callable[[], Table]
+"""A split's files, or the function that composes its rows."""
+UNLICENSED = "none stated"
+
+
+@dataclass(frozen=True)
+class Corpus:
+    title: str
+    labels: tuple[str, ...]
+    splits: dict[str, Origin]
+    licence: str
+    citation: str
+    hub_licence: str = "unknown"
+    lang: str = "en"
+    neg: str | None = None
+    """The corpus's negation benchmark."""
+    triplets: bool = False
+    """Whether rows come as (¬A, B), (A, ¬B), (¬A, ¬B) of one source pair."""
+    monotonicity: bool = False
+    """Whether each pair puts two phrases in one context. There `neutral` means not entailed."""
+    direction: str | None = None
+    """The direction of every context, where the files name none."""
+    shown_with: str | None = None
+    """A set that is scored whenever this one is."""
+
+    @property
+    def evaluation_split(self) -> str | None:
+        return next((name for name in ("test", "validation") if name in self.splits), None)
+
+
+def _neg_set(name: str, labels: tuple[str, ...]) -> Corpus:
+    return Corpus(
+        f"{name}-Neg",
+        labels,
+        {"test": [pinned(f"neg/{name}.txt", encoding="cp1252")]},
+        "MIT",
+        "Hossain, Kovatchev, Dutta, Kao, Wei and Blanco. 2020. An Analysis of Natural Language "
+        "Inference Benchmarks through the Lens of Negation. EMNLP.",
+        hub_licence="mit",
+        triplets=True,
+    )
+
+
+def _nli_xy(title: str, version: str) -> Corpus:
+    return Corpus(
+        title,
+        TWO_WAY,
+        {split: partial(nli_xy.table, version, split) for split in ("train", "validation", "test")},
+        UNLICENSED,
+        "Rozanova, Ferreira, Thayaparan, Valentino and Freitas. Decomposing Natural Logic "
+        "Inferences for Neural NLI.",
+        monotonicity=True,
+    )
+
+
+def _assin(title: str, variant: str, neg: str | None = None) -> Corpus:
+    train, dev, test = (pinned(f"assin/assin-{variant}-{s}.xml") for s in ("train", "dev", "test"))
+    splits: dict[str, Origin] = {"train": [train, dev], "test": [test]}
+    return Corpus(title, WITH_PARAPHRASE, splits, UNLICENSED, _ASSIN_CITATION, lang="pt", neg=neg)
+
+
+_ASSIN_CITATION = (
+    "Fonseca, Santos, Criscuolo and Aluísio. 2016. Visão Geral da Avaliação de Similaridade "
+    "Semântica e Inferência Textual. Linguamática."
+)
+_MONLI_CITATION = (
+    "Geiger, Richardson and Potts. 2020. Neural Natural Language Inference Models Partially Embed "
+    "Theories of Lexical Entailment and Negation. BlackboxNLP."
+)
+TINA_CITATION = (
+    "Helwe, Coumes, Clavel and Suchanek. 2022. TINA: Textual Inference with Negation "
+    "Augmentation. Findings of EMNLP."
+)
+
+CATALOGUE = {
+    "snli": Corpus(
+        "SNLI",
+        THREE_WAY,
+        {
+            "train": [
+                Part(
+                    "snli/train_subset.tsv",
+                    HubSplit("stanfordnlp/snli", "train"),
+                    local_is_subset=True,
+                )
+            ],
+            "validation": [
+                Part("snli/snli_1.0_dev.jsonl.gz", HubSplit("stanfordnlp/snli", "validation"))
+            ],
+        },
+        "CC BY-SA 4.0",
+        "Bowman, Angeli, Potts and Manning. 2015. A large annotated corpus for learning natural "
+        "language inference. EMNLP.",
+        hub_licence="cc-by-sa-4.0",
+        neg="snli-neg",
+    ),
+    "mnli": Corpus(
+        "MNLI",
+        THREE_WAY,
+        {
+            "train": [
+                Part(
+                    "mnli/train_subset.tsv",
+                    HubSplit("nyu-mll/multi_nli", "train"),
+                    local_is_subset=True,
+                )
+            ],
+            "validation": [
+                Part(
+                    "mnli/mnli_dev_matched.jsonl.xz",
+                    HubSplit("nyu-mll/multi_nli", "validation_matched"),
+                )
+            ],
+        },
+        "mixed terms, by genre (see the MultiNLI paper)",
+        "Williams, Nangia and Bowman. 2018. A Broad-Coverage Challenge Corpus for Sentence "
+        "Understanding through Inference. NAACL.",
+        hub_licence="other",
+        neg="mnli-neg",
+    ),
+    "rte": Corpus(
+        "RTE",
+        TWO_WAY,
+        {
+            "train": [Part("rte/train.tsv", HubSplit("nyu-mll/glue", "train", "rte"))],
+            "validation": [Part("rte/dev.tsv", HubSplit("nyu-mll/glue", "validation", "rte"))],
+        },
+        UNLICENSED,
+        "Dagan, Glickman and Magnini. 2005. The PASCAL Recognising Textual Entailment Challenge; "
+        "and the later challenges, as gathered in GLUE (Wang et al. 2018).",
+        neg="rte-neg",
+    ),
+    "snli-neg": _neg_set("SNLI", THREE_WAY),
+    "mnli-neg": _neg_set("MNLI", THREE_WAY),
+    "rte-neg": _neg_set("RTE", TWO_WAY),
+    "nan-nli": Corpus(
+        "NaN-NLI",
+        THREE_WAY,
+        {"test": [pinned("nan-nli/nan.csv")]},
+        UNLICENSED,
+        "Truong et al. 2022. Not another Negation Benchmark: The NaN-NLI Test Suite for "
+        "Sub-clausal Negation. AACL.",
+    ),
+    "med": Corpus(
+        "MED",
+        TWO_WAY,
+        {"test": [pinned("med/MED.tsv")]},
+        "CC BY-SA 4.0",
+        "Yanaka et al. 2019. Can Neural Networks Understand Monotonicity Reasoning? BlackboxNLP.",
+        hub_licence="cc-by-sa-4.0",
+        monotonicity=True,
+    ),
+    "help": Corpus(
+        "HELP",
+        TWO_WAY,
+        {
+            "train": [
+                Part("help/help_sample.tsv", None, local_is_subset=True),
+                pinned("help/leskexppmb_and.tsv"),
+                pinned("help/leskexppmb_or.tsv"),
+            ],
+            "test": [pinned("help/HELP_test.tsv")],
+        },
+        "CC BY-SA 4.0",
+        "Yanaka et al. 2019. HELP: A Dataset for Identifying Shortcomings of Neural Models in "
+        "Monotonicity Reasoning. *SEM.",
+        hub_licence="cc-by-sa-4.0",
+        monotonicity=True,
+    ),
+    "monli": Corpus(
+        "NMoNLI",
+        TWO_WAY,
+        {split: [pinned(f"monli/nmonli_{split}.jsonl")] for split in ("train", "test")},
+        UNLICENSED,
+        _MONLI_CITATION,
+        monotonicity=True,
+        direction=DOWNWARD,
+        shown_with="pmonli",
+    ),
+    "pmonli": Corpus(
+        "PMoNLI",
+        TWO_WAY,
+        {"test": [pinned("monli/pmonli.jsonl")]},
+        UNLICENSED,
+        _MONLI_CITATION,
+        monotonicity=True,
+        direction=UPWARD,
+    ),
+    "nli-xy": _nli_xy("NLI-XY", "nli-xy"),
+    "nli-xy-clean": _nli_xy("NLI-XY (clean)", "nli-xy-clean"),
+    "monotonicity": Corpus(
+        "Monotonicity grammar",
+        TWO_WAY,
+        {"train": polarity_grammar.table},
+        "that of tina-nli",
+        "Generated by tina-nli, from a model-labelled grammar.",
+        monotonicity=True,
+    ),
+    "assin-pt": _assin("ASSIN-PT", "ptpt", neg="assin-pt-neg"),
+    "assin-br": _assin("ASSIN-BR", "ptbr"),
+    "assin2": Corpus(
+        "ASSIN 2",
+        TWO_WAY,
+        {
+            "train": [pinned("assin2/assin2-train-only.xml")],
+            "validation": [pinned("assin2/assin2-dev.xml")],
+            "test": [pinned("assin2/assin2-test.xml")],
+        },
+        UNLICENSED,
+        "Real, Fonseca and Gonçalo Oliveira. 2020. The ASSIN 2 Shared Task: A Quick Overview. "
+        "PROPOR.",
+        lang="pt",
+    ),
+    "assin-pt-neg": Corpus(
+        "ASSIN-PT-Neg",
+        WITH_PARAPHRASE,
+        {"test": assin_neg.table},
+        UNLICENSED,
+        f"Model-labelled negations of test pairs from: {_ASSIN_CITATION}",
+        lang="pt",
+        triplets=True,
+    ),
+}
+
+# The Hub id of each published dataset, and the corpus that it is built from.
+PUBLISHED = {f"tina/{name}-aug": name for name in ("snli", "mnli", "rte", "assin-pt")}

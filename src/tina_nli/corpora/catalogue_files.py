@@ -1,0 +1,36 @@
+"""A catalogue corpus's split as one table, with the corpus's own conventions applied."""
+
+from tina_nli.corpora.catalogue import Corpus
+from tina_nli.corpora.columns import Layout
+from tina_nli.corpora.directions import direction_by_operator, direction_named
+from tina_nli.corpora.downloads import data_dir, file_of, hub_dataset
+from tina_nli.corpora.origins import HubSplit, Part
+from tina_nli.corpora.readers.files import read_table
+from tina_nli.corpora.readers.objects import table_of
+from tina_nli.corpora.readers.tables import Table, joined
+from tina_nli.logic.labels import NEUTRAL, NOT_ENTAILMENT
+
+
+def catalogue_table(corpus: Corpus, split: str, _users_layout: Layout) -> Table:
+    origin = corpus.splits[split]
+    if callable(origin):
+        return origin()
+    parts = [part for part in origin if part.remote or data_dir()]
+    return joined([_table(part, corpus) for part in parts], corpus.title)
+
+
+def _table(part: Part, corpus: Corpus) -> Table:
+    if isinstance(remote := part.remote, HubSplit) and not data_dir():
+        return table_of(hub_dataset(remote.repo, remote.config, remote.split), corpus.title)
+    table = read_table(file_of(part), part.encoding, quoted=False)
+    if corpus.monotonicity:
+        columns = table.columns
+        columns["label"] = [
+            NOT_ENTAILMENT if cell == NEUTRAL else cell for cell in columns["label"]
+        ]
+        named = columns.get("direction") or [""] * len(columns["label"])
+        columns["direction"] = [
+            direction_named(cell) or corpus.direction or direction_by_operator(*pair)
+            for cell, *pair in zip(named, columns["premise"], columns["hypothesis"], strict=True)
+        ]
+    return table

@@ -1,0 +1,127 @@
+"""From a table's raw cells to pairs, with every dropped row counted."""
+
+import logging
+from collections import Counter
+from enum import Enum, auto
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+
+from tina_nli.corpora.directions import direction_named
+from tina_nli.corpora.labels import Labels, read_labels
+from tina_nli.corpora.others import Others, arrow_column
+from tina_nli.corpora.pairs import NO_LABEL, Pairs
+from tina_nli.corpora.readers.tables import Table
+from tina_nli.errors import TinaError
+from tina_nli.logic.derivation import ORIGINAL
+from tina_nli.logic.labels import THREE_WAY
+from tina_nli.options import option
+
+logger = logging.getLogger(__name__)
+
+MAX_SENTENCE_CHARACTERS = 100_000
+EMPTY_SENTENCE = "empty sentence"
+
+
+class Keep(Enum):
+    """Which rows a job can use. None can use one with an empty sentence."""
+
+    LABELLED = auto()
+    """Those that have their label. A built dataset's derived rows are left out."""
+    TARGETS = auto()
+    """Those with a label that is accepted or rejected."""
+    ANY_LABEL = auto()
+    """Those with no label too."""
+    TEXT = auto()
+    """All of them, and the labels are not read."""
+
+
+def pairs_of(table: Table, labels: Labels | None = None, keep: Keep = Keep.LABELLED) -> Pairs:
+    source, cells = table.source, table.columns
+    needs_label = keep in (Keep.LABELLED, Keep.TARGETS)
+    if needs_label and "label" not in cells and len(table):
+        raise TinaError(
+            f"{source} has no column named label or gold_label. "
+            f"Add one, or name it, as in {option('columns', {'label': 'NAME'})}."
+        )
+    texts = {side: texts_of(table, side) for side in ("premise", "hypothesis")}
+    columns = {side: _arrow_texts(each, source) for side, each in texts.items()}
+    columns["source_id"] = np.arange(len(table))
+    faults = {EMPTY_SENTENCE: ~np.fromiter(map(all, zip(*texts.values(), strict=True)), bool)}
+    scheme: tuple[str, ...] = THREE_WAY
+    if keep is not Keep.TEXT:
+        found, scheme = read_labels(texts_of(table, "label"), table.label_names, labels, source)
+        ids = {None: NO_LABEL} | {label: number for number, label in enumerate(scheme)}
+        columns["label"] = np.fromiter(map(ids.__getitem__, found), np.int64)
+        if needs_label:
+            faults["no label"] = columns["label"] == NO_LABEL
+        if keep is Keep.TARGETS:
+            columns["rejected"] = _rejected(table)
+        elif "rejected" in cells:
+            # Read as plain pairs, these would pass off rejected labels as accepted ones.
+            rules = np.array(cells.get("rule", ORIGINAL), object)
+            faults["derived by tina"] = _rejected(table) | (rules != ORIGINAL)
+    if any(directions := [direction_named(str(cell)) for cell in cells.get("direction", ())]):
+        columns["direction"] = pa.array(directions)
+
+    kept, skipped = np.ones(len(table), bool), Counter[str]()
+    for reason, faulty in faults.items():
+        skipped += Counter({reason: int((kept & faulty).sum())})
+        kept &= ~faulty
+    counts = ", ".join(f"{count:,} {reason}" for reason, count in skipped.items())
+    if not kept.any():
+        raise TinaError(f"{source} holds no usable pair ({counts or 'no rows'}). Check the data.")
+    if skipped:
+        logger.warning(
+            "%s: skipped %s of %s rows (%s).", source, skipped.total(), len(kept), counts
+        )
+    rows = pa.table(columns).filter(kept) if skipped else pa.table(columns)
+    return Pairs(rows, scheme, None, dict(skipped), _others(table, keep))
+
+
+def texts_of(table: Table, part: str) -> list[str]:
+    """One part's cells as trimmed text, which is empty where there is none."""
+    texts = [
+        cell.strip() if isinstance(cell, str) else _text(cell, f"{table.source}, pair {number}")
+        for number, cell in enumerate(table.columns.get(part) or [""] * len(table), 1)
+    ]
+    if max(map(len, texts), default=0) > MAX_SENTENCE_CHARACTERS:
+        raise TinaError(
+            f"{table.source}, pair {texts.index(max(texts, key=len)) + 1}: a sentence is longer "
+            f"than {MAX_SENTENCE_CHARACTERS:,} characters. Shorten or remove it."
+        )
+    return texts
+
+
+def _text(cell: Any, place: str) -> str:
+    if isinstance(cell, np.ndarray | np.generic):
+        cell = cell.tolist()
+    if isinstance(cell, float):
+        cell = None if cell != cell else int(cell) if cell.is_integer() else cell
+    if isinstance(cell, list) and all(isinstance(sentence, str) for sentence in cell):
+        cell = " ".join(cell)  # Evidence often comes sentence by sentence.
+    if isinstance(cell, list | tuple | dict | bytes):
+        raise TinaError(f"{place}: expected text but found {cell!r:.60}.")
+    return "" if cell is None else str(cell).strip()
+
+
+def _arrow_texts(texts: list[str], source: str) -> Any:
+    try:
+        return pa.array(texts, pa.string())
+    except UnicodeEncodeError as error:
+        raise TinaError(
+            f"{source}, pair {texts.index(error.object) + 1}: {error.object[error.start]!a} is "
+            "half of a character, such as an emoji that was cut in two. Delete it."
+        ) from error
+
+
+def _rejected(table: Table) -> np.ndarray:
+    return np.array([text.lower() in ("true", "1") for text in texts_of(table, "rejected")], bool)
+
+
+def _others(table: Table, keep: Keep) -> Others:
+    own = {"rejected", "rule", "source_id"}
+    dropped = own if own.issubset(table.others) and keep is not Keep.TEXT else ()
+    names = [name for name in table.others if name not in dropped]
+    return Others({name: arrow_column(table.others[name]) for name in names}, table.features)

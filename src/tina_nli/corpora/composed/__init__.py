@@ -1,0 +1,1 @@
+"""Corpora that the package composes itself, from smaller pinned or bundled parts."""

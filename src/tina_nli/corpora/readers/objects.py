@@ -1,0 +1,81 @@
+"""A Dataset, a DataFrame, a list of dicts or a dict of lists as a table."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Any
+
+from tina_nli.corpora.columns import PAIRS, Layout
+from tina_nli.corpora.readers.tables import Record, Table, from_records, listed, other_names
+from tina_nli.errors import TinaError
+
+
+def is_dataset(data: object) -> bool:
+    return hasattr(data, "features") and hasattr(data, "with_format") and hasattr(data, "__len__")
+
+
+def is_frame(data: object) -> bool:
+    return hasattr(data, "iloc") and hasattr(data, "columns")
+
+
+def table_of(data: Any, source: str, layout: Layout = PAIRS) -> Table:
+    if is_frame(data):
+        return _of_frame(data, source, layout)
+    if is_dataset(data):
+        return _of_dataset(data, source, layout)
+    if isinstance(data, Mapping):
+        return from_records(records_of_columns(data, source), source, layout)
+    if isinstance(data, Sequence):
+        return from_records(_records(data, source), source, layout)
+    raise TinaError(
+        "Expected a name, a path, a Dataset, a DatasetDict, a pandas DataFrame or a list of "
+        f"dicts, but found {type(data).__name__}. Convert it to one of those."
+    )
+
+
+def records_of_columns(columns: Mapping[str, Any], source: str) -> Iterator[tuple[str, Record]]:
+    """A dict of lists, a dict of dicts as pandas writes, or one record alone."""
+    if any(isinstance(cells, str) or not hasattr(cells, "__len__") for cells in columns.values()):
+        return _records([columns], source)
+    lists = [list(c.values()) if isinstance(c, Mapping) else list(c) for c in columns.values()]
+    if len(set(map(len, lists))) > 1:
+        raise TinaError(f"The columns of {source} differ in length. Give each row every cell.")
+    rows = zip(*lists, strict=True)
+    return _records([dict(zip(columns, row, strict=True)) for row in rows], source)
+
+
+def _records(rows: Sequence[Any], source: str) -> Iterator[tuple[str, Record]]:
+    for number, row in enumerate(rows, 1):
+        if isinstance(row, tuple | list) and len(row) in (2, 3):
+            row = dict(zip(("premise", "hypothesis", "label"), row, strict=False))
+        if not isinstance(row, Mapping):
+            raise TinaError(f"{source}, pair {number}: expected a dict but found {row!r:.60}.")
+        yield f"pair {number}", row
+
+
+def _of_frame(frame: Any, source: str, layout: Layout) -> Table:
+    if any(name is not None and name not in frame.columns for name in frame.index.names):
+        frame = frame.reset_index(allow_duplicates=True)
+    found = layout.find(list(frame.columns), source)
+    parts = {part: frame.iloc[:, at].astype(object) for part, at in found.items()}
+    columns = {part: cells.where(cells.notna(), None).tolist() for part, cells in parts.items()}
+    others = other_names(list(frame.columns), found, layout)
+    return Table(source, columns, others={name: frame.iloc[:, at] for name, at in others.items()})
+
+
+def _of_dataset(dataset: Any, source: str, layout: Layout) -> Table:
+    names = dataset.column_names
+    found = layout.find(names, source)
+    others = {name: names[at] for name, at in other_names(names, found, layout).items()}
+    parts = {part: names[at] for part, at in found.items()}
+    wanted = list({*parts.values(), *others.values()})
+    cells = dataset.select_columns(wanted).with_format("arrow")[:]
+    columns = {part: listed(cells[name]) for part, name in parts.items()}
+    classes = {part: getattr(dataset.features[name], "names", None) for part, name in parts.items()}
+    if directions := classes.get("direction"):
+        columns["direction"] = [at if at is None else directions[at] for at in columns["direction"]]
+    return Table(
+        source,
+        columns,
+        classes.get("label"),
+        {name: cells[own] for name, own in others.items()},
+        {name: dataset.features[own] for name, own in others.items()},
+    )

@@ -1,1 +1,0 @@
-"""Corpora, users' files, and the augmented datasets made from them."""

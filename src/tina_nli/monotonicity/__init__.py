@@ -1,0 +1,1 @@
+"""The NLI-XY paper: its datasets as folders, and its probing study."""

@@ -1,0 +1,1 @@
+"""Output folders, and the record in each of how it was made."""

@@ -1,1 +1,0 @@
-"""The NLI-XY probing study."""

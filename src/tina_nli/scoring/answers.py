@@ -1,0 +1,25 @@
+"""What any kind of model gives for a set of pairs."""
+
+from dataclasses import dataclass
+from typing import Protocol
+
+import numpy as np
+from numpy.typing import NDArray
+
+from tina_nli.corpora.pairs import Pairs
+
+
+@dataclass
+class Predictions:
+    labels: list[str]
+    """The model's answer for each pair, in its own label scheme."""
+    scheme: tuple[str, ...]
+    probabilities: NDArray[np.float32] | None = None
+    """One column for each label of `scheme`."""
+    truncated: int = 0
+    reasons: list[dict[str, float]] | None = None
+    """For each pair, the features that did most for its answer."""
+
+
+class Predictor(Protocol):
+    def __call__(self, pairs: Pairs) -> Predictions: ...

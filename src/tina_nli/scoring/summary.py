@@ -1,0 +1,72 @@
+"""Results as rows of text, for the terminal, for notebooks and for cards."""
+
+from collections.abc import Iterator, Mapping, Sequence
+
+from tina_nli.scoring.scores import Scores, SetScores
+
+PART_TITLES = {
+    "not-A,B": "(¬A, B)",
+    "A,not-B": "(A, ¬B)",
+    "not-A,not-B": "(¬A, ¬B)",
+    "tuning": "tuning part",
+    "rest": "untuned rest",
+}
+GROUPS = ("patterns", "parts", "directions")
+
+
+class Results(dict[str, SetScores]):
+    """Scores by set name. It shows itself as a table."""
+
+    def __repr__(self) -> str:
+        return results_table(self)
+
+    def _repr_pretty_(self, printer: object, _cycle: bool) -> None:
+        printer.text(repr(self))  # type: ignore[attr-defined]
+
+
+def percent(fraction: float) -> str:
+    return f"{100 * fraction:.1f}"
+
+
+def results_table(
+    results: Mapping[str, SetScores], before: Mapping[str, SetScores] | None = None
+) -> str:
+    return aligned(result_rows(results, before)) if results else ""
+
+
+def result_rows(
+    results: Mapping[str, SetScores], before: Mapping[str, SetScores] | None = None
+) -> list[list[str]]:
+    """A header, then one row for each set and for each of its parts."""
+    header = ["set", "rows", *(["before", "after"] if before else ["accuracy"])]
+    rows = [[*header, "95% interval", "macro-F1", "majority"]]
+    for name, result in results.items():
+        earlier = [scores for _, scores in _parts(before[name])] if before else []
+        for at, (title, scores) in enumerate(_parts(result)):
+            rows.append(
+                [
+                    title,
+                    f"{scores.rows:,}",
+                    *([percent(earlier[at].accuracy)] if before else []),
+                    percent(scores.accuracy),
+                    " to ".join(map(percent, scores.interval)),
+                    percent(scores.macro_f1),
+                    percent(scores.majority),
+                ]
+            )
+    return rows
+
+
+def aligned(rows: Sequence[Sequence[str]]) -> str:
+    """Rows as a plain table: the first column to the left, the others to the right."""
+    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+    return "\n".join(
+        "  ".join([row[0].ljust(widths[0]), *map(str.rjust, row[1:], widths[1:])]) for row in rows
+    )
+
+
+def _parts(result: SetScores) -> Iterator[tuple[str, Scores]]:
+    yield result.title + " (as two labels)" * result.labels_merged, result
+    for group in GROUPS:
+        for part, scores in getattr(result, group).items():
+            yield f"  {PART_TITLES.get(part, part)}", scores

@@ -1,0 +1,54 @@
+"""What a run gives back."""
+
+from dataclasses import dataclass
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any
+
+from tina_nli.hub.cards import write_card_and_record
+from tina_nli.hub.publishing import check_repo_id, publish
+from tina_nli.outputs.folders import written
+from tina_nli.outputs.records import ModelRecord
+from tina_nli.pretrained import quietly
+from tina_nli.scoring.summary import Results, results_table
+
+
+@dataclass(repr=False, eq=False)
+class Trained:
+    """A trained model with its scores. Every function that takes a model takes this too."""
+
+    model: Any
+    tokenizer: Any
+    record: ModelRecord
+    """How it was trained, as `tina.json` and the card give it."""
+
+    @property
+    def before(self) -> Results:
+        """The starting model's scores, by set name."""
+        return Results(self.record.before)
+
+    @property
+    def after(self) -> Results:
+        return Results(self.record.results)
+
+    def save(self, folder: str | Path, overwrite: bool = False) -> Path:
+        """Write the checkpoint and its card. A plain `pipeline` loads the folder."""
+        with written(folder, overwrite) as (stage, path):
+            self.write(stage, path.name)
+        return path
+
+    def push_to_hub(self, repo: str, public: bool = False, overwrite: bool = False) -> str:
+        """Upload the checkpoint and its card, privately unless `public`. Returns its address."""
+        check_repo_id(repo)
+        with TemporaryDirectory() as scratch:
+            self.write(Path(scratch), repo.rpartition("/")[2])
+            return publish(scratch, repo, public, overwrite)
+
+    def write(self, empty_folder: Path, name: str) -> None:
+        with quietly():
+            self.model.save_pretrained(empty_folder)
+            self.tokenizer.save_pretrained(empty_folder)
+        write_card_and_record(empty_folder, self.record.model_copy(update={"name": name}))
+
+    def __repr__(self) -> str:
+        return "\n".join([results_table(self.after, self.before), *self.record.notes]).strip("\n")

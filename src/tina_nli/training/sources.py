@@ -1,0 +1,117 @@
+"""A source's augmented rows, built when needed, and the sets that come with them."""
+
+import logging
+from dataclasses import dataclass
+from pathlib import Path
+
+import pyarrow.compute
+from huggingface_hub import hf_hub_download
+from huggingface_hub.errors import EntryNotFoundError, HfHubHTTPError
+
+from tina_nli.augmentation.builder import AugmentedBuilder
+from tina_nli.augmentation.material import Material
+from tina_nli.augmentation.negated import warn_of_other_languages
+from tina_nli.augmentation.rule_sets import NO_RULES
+from tina_nli.corpora.catalogue import PUBLISHED
+from tina_nli.corpora.downloads import data_dir, hub_dataset
+from tina_nli.corpora.pairs import Pairs
+from tina_nli.corpora.source import Source
+from tina_nli.corpora.splits import TRAIN
+from tina_nli.errors import TinaError
+from tina_nli.logic.derivation import ORIGINAL
+from tina_nli.options import option
+from tina_nli.outputs.records import (
+    RECORD,
+    ComposedRecord,
+    DatasetRecord,
+    Negator,
+    RowsUsed,
+    Statistics,
+    read_record,
+)
+from tina_nli.staging import staged_file
+
+logger = logging.getLogger(__name__)
+
+
+@dataclass
+class TrainingData:
+    source: Source
+    rows: Pairs
+    """In the form of an augmented dataset."""
+    held_out: list[Pairs]
+    description: RowsUsed
+    teaches_monotonicity: bool = False
+
+
+def training_data(source: Source, rules: str) -> TrainingData:
+    name = source.title
+    if record := _build_record(source):
+        return _from_build(source, rules, record)
+    if source.is_on_hub and source.name in PUBLISHED:
+        source = Source.of_corpus(PUBLISHED[source.name])
+        logger.info("Building %s from %s.", name, source.name)
+    material = Material(source, Negator(lang=source.lang))
+    # Monotonicity data holds the contrasts that it teaches, so nothing is derived from it.
+    teaches_monotonicity = material.train.has("direction")
+    rules = NO_RULES if teaches_monotonicity else rules
+    if rules == NO_RULES or source.in_memory is not None:
+        rows = material.augmenter.rows(rules)
+    else:
+        rows = _cached(material, rules)
+    corpus = source.name if source.corpus else None
+    description = RowsUsed(name=name, corpus=corpus, subset=source.is_subset, lang=source.lang)
+    return TrainingData(source, rows, material.protected, description, teaches_monotonicity)
+
+
+def _cached(material: Material, rules: str) -> Pairs:
+    builder = AugmentedBuilder(config_name=rules, material=material)
+    counts = Path(builder.cache_dir, "statistics.json")
+    if counts.is_file():
+        found = Statistics.model_validate_json(counts.read_bytes())
+        warn_of_other_languages(found.other_language, found.pairs, material.negator.lang)
+    else:
+        # First, so that a fault reaches the user as it is and not wrapped by the builder.
+        statistics = material.augmenter.statistics()
+        builder.download_and_prepare()
+        with staged_file(counts) as stage:
+            stage.write_text(statistics.model_dump_json())
+    return Pairs.of_dataset(builder.as_dataset(TRAIN))
+
+
+def _build_record(source: Source) -> DatasetRecord | None:
+    """The record of a dataset that `tina build` wrote, in a folder or on the Hub."""
+    folder = source.path
+    if source.is_on_hub and not (source.name in PUBLISHED and data_dir()):
+        try:
+            folder = Path(hf_hub_download(source.name, RECORD, repo_type="dataset")).parent
+        except (EntryNotFoundError, HfHubHTTPError):
+            return None
+    if not folder or not (folder / RECORD).is_file() or source.split not in (None, TRAIN):
+        return None
+    record = read_record(folder)
+    if not isinstance(record, DatasetRecord | ComposedRecord):
+        raise TinaError(
+            f"{source.name} holds a checkpoint or a report, and no dataset. "
+            f"A checkpoint goes in {option('model')}."
+        )
+    return record if isinstance(record, DatasetRecord) else None
+
+
+def _from_build(source: Source, rules: str, record: DatasetRecord) -> TrainingData:
+    if rules not in (*record.configs, NO_RULES):
+        raise TinaError(
+            f"{source.name} has no config {rules}. Choose other {option('rules')}, or rebuild."
+        )
+    dataset = hub_dataset(source.name, "tina-minus" if rules == NO_RULES else rules, TRAIN)
+    rows = Pairs.of_dataset(dataset)
+    if rules == NO_RULES:
+        originals = rows.table.filter(pyarrow.compute.field("rule") == ORIGINAL)
+        rows = Pairs(originals, rows.scheme)
+    description = RowsUsed(
+        name=record.name if record.name in PUBLISHED else source.title,
+        corpus=record.source if record.in_catalogue else None,
+        subset=record.subset,
+        lang=record.negator.lang,
+    )
+    return TrainingData(source, rows, list(source.held_out().values()), description)
