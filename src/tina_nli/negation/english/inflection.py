@@ -2,6 +2,8 @@
 
 from functools import lru_cache
 
+from tina_nli.negation.english import lexicon
+
 _remembered = lru_cache(maxsize=50_000)
 
 
@@ -47,6 +49,12 @@ def parts_of_speech(form: str) -> frozenset[str]:
     from lemminflect import getAllLemmas
 
     return frozenset(getAllLemmas(form))
+
+
+@_remembered
+def is_english_word(form: str) -> bool:
+    """Whether the lower-case `form` is a common word of English, and so no mere name."""
+    return form in lexicon.FUNCTION_WORDS or bool(parts_of_speech(form))
 
 
 def is_countable(noun: str) -> bool:

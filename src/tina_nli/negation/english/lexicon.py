@@ -118,3 +118,38 @@ PLACE_ADVERBS = words(
 FIXED_AFTER_NO = words(
     "but more less doubt matter wonder such different good near short except other use"
 )
+
+# The words that a title or a headline leaves in lower case.
+MINOR_WORDS = words(
+    "a an the and but or nor of to in on at by for from with as into onto over up off out about "
+    "than via vs"
+)
+PRONOUNS = words("i me you he him she her it we us they them my your his its our their")
+# LemmInflect's dictionary has nouns, verbs, adjectives and adverbs alone.
+FUNCTION_WORDS = (
+    MINOR_WORDS
+    | PRONOUNS
+    | SUBORDINATORS
+    | NEGATIVES
+    | TAKES_NOT
+    | FACING
+    | PLURAL_WORDS
+    | FILLERS
+    | {*SOME_TO_ANY, *ANY_TO_SOME}
+    | words(
+        "this that each another other either such what which who whom whose why how there here "
+        "myself yourself himself herself itself ourselves themselves mine yours hers ours theirs "
+        "through throughout during toward towards upon within without despite amid amongst per "
+        "versus unlike except beside besides around down cannot shall ought would could should "
+        "yes yeah oh okay s t d m ll re ve don doesn didn isn aren wasn weren hasn haven hadn "
+        "couldn wouldn shouldn dont doesnt didnt isnt arent wasnt werent cant wont"
+    )
+)
+AUXILIARIES = words("am is are was were be been have has had do does did can could would must")
+# The words that the rules rewrite or refuse as logic, unless they stand in a title.
+OPERATORS = (
+    NEGATIVES - {"nt"}
+    | TAKES_NOT
+    | {*SOME_TO_ANY, *ANY_TO_SOME}
+    | words("cannot each most few several only always sometimes")
+)
