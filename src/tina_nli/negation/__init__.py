@@ -8,17 +8,20 @@ from tqdm.auto import tqdm
 from tina_nli.errors import TinaError
 from tina_nli.negation import english, grammar, portuguese
 from tina_nli.negation.edits import Negation, Refusal
+from tina_nli.negation.language import OTHER_LANGUAGE, is_other_language
 from tina_nli.negation.spacy_parser import SpacyParser
+from tina_nli.negation.standins import StandIn, Tidier, stand_ins
 from tina_nli.negation.stanza_parser import StanzaParser
 from tina_nli.negation.tree import Tree
 from tina_nli.workers import map_in_batches
 
-__all__ = ["Negation", "negate", "negate_tree"]
+__all__ = ["OTHER_LANGUAGE", "Negation", "negate", "negate_tree"]
 
 Parser = Callable[[Sequence[str]], list[Tree]]
 
 MAX_CHARACTERS = 2000
 LANGUAGES = {"en": english.negate, "pt": portuguese.negate}
+TIDIERS: dict[str, Sequence[Tidier]] = {"en": english.TIDIERS, "pt": ()}
 PARSERS: dict[str, Callable[[str], Parser]] = {"spacy": SpacyParser, "stanza": StanzaParser}
 
 
@@ -40,7 +43,7 @@ def negate(
     results: dict[str, Negation] = {}
     pending = []
     for sentence in dict.fromkeys(sentences):
-        if reason := _unfit(sentence):
+        if reason := _unfit(sentence, lang):
             results[sentence] = Negation(None, reason=reason)
         else:
             pending.append(sentence)
@@ -66,9 +69,11 @@ def negate_tree(tree: Tree, lang: str = "en") -> Negation:
         return Negation(None, reason=str(refusal))
 
 
-def _unfit(sentence: str) -> str | None:
+def _unfit(sentence: str, lang: str) -> str | None:
     if not isinstance(sentence, str):
         raise TinaError(f"Expected sentences as text but found {sentence!r}. Drop or convert it.")
+    if is_other_language(sentence, lang):
+        return OTHER_LANGUAGE
     if len(sentence) > MAX_CHARACTERS:
         return f"longer than {MAX_CHARACTERS} characters"
     if sentence.encode(errors="replace").decode() != sentence:
@@ -77,7 +82,27 @@ def _unfit(sentence: str) -> str | None:
 
 
 def _negate_batch(sentences: Sequence[str], lang: str, parser: str) -> list[Negation]:
-    return [negate_tree(tree, lang) for tree in _load(parser, lang)(sentences)]
+    results: dict[str, Negation] = {}
+    tidied: dict[str, list[StandIn]] = {}
+    for sentence in sentences:
+        try:
+            tidied[sentence] = stand_ins(sentence, TIDIERS[lang])
+        except Refusal as refusal:
+            results[sentence] = Negation(None, reason=str(refusal))
+    texts = [steps[-1].text if steps else sentence for sentence, steps in tidied.items()]
+    trees = _load(parser, lang)(texts) if texts else []
+    for (sentence, steps), tree in zip(tidied.items(), trees, strict=True):
+        results[sentence] = _carry_back(negate_tree(tree, lang), steps)
+    return [results[sentence] for sentence in sentences]
+
+
+def _carry_back(negation: Negation, steps: Sequence[StandIn]) -> Negation:
+    try:
+        for step in reversed(steps if negation.text else ()):
+            negation = step.carry_back(negation)
+    except Refusal as refusal:
+        return Negation(None, reason=str(refusal))
+    return negation
 
 
 @cache

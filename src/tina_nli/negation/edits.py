@@ -1,5 +1,6 @@
 """A negation, and the character edits that make it."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -32,6 +33,17 @@ class Negation:
 
 class Refusal(Exception):
     """Raised by a rule, with the reason, when the sentence has no safe negation."""
+
+
+def apply_edits(source: str, edits: Iterable[Edit]) -> str:
+    """The edits must be in order. Those that overlap are refused."""
+    pieces, position = [], 0
+    for start, end, text in edits:
+        if start < position:
+            raise Refusal("unclear structure")
+        pieces += [source[position:start], text]
+        position = end
+    return "".join(pieces) + source[position:]
 
 
 @dataclass
@@ -70,15 +82,8 @@ class Draft:
                 self._add(following.start, following.start + 1, following.text[0].upper())
 
     def finish(self, rule: str) -> Negation:
-        source = self.tree.text
         edits = sorted(self.edits, key=lambda edit: edit[:2])
-        pieces, position = [], 0
-        for start, end, text in edits:
-            if start < position:
-                raise Refusal("unclear structure")
-            pieces += [source[position:start], text]
-            position = end
-        text = "".join(pieces) + source[position:]
+        text = apply_edits(self.tree.text, edits)
         return Negation(text, self.exact, rule, None, tuple(edits), self.scope)
 
     def _opens_sentence(self, word: Word) -> bool:

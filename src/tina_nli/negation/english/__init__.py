@@ -1,11 +1,17 @@
 """English negation."""
 
 from tina_nli.negation.edits import Draft, Negation, Refusal
+from tina_nli.negation.english.capitals import recase
 from tina_nli.negation.english.clause import Clause
+from tina_nli.negation.english.contractions import respell_contractions
+from tina_nli.negation.english.idioms import refuse_idioms
 from tina_nli.negation.english.rules import RULES
 from tina_nli.negation.english.scope import check_surroundings
 from tina_nli.negation.english.structure import asserted_clauses, check_statement
+from tina_nli.negation.english.titles import hide_titles
 from tina_nli.negation.tree import Tree
+
+TIDIERS = (respell_contractions, recase, hide_titles)
 
 
 def negate(tree: Tree) -> Negation:
@@ -30,4 +36,5 @@ def negate(tree: Tree) -> Negation:
 def _negate_clause(clause: Clause, draft: Draft) -> str:
     check_surroundings(clause, draft)
     rule = next(rule for rule in RULES if rule(clause, draft))
+    refuse_idioms(clause, draft)
     return rule.__name__.replace("_", "-")

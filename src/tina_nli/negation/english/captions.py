@@ -78,6 +78,8 @@ def caption_pivot(tree: Tree) -> Word | None:
         # After a comma, a participle trails a title or the fragment of a longer sentence.
         if before[-1].lower == "," and not any(word.lower in lexicon.ACTORS for word in before):
             return None
+        if _may_be_past_tense(tree, first_noun, pivot):
+            return None
         return pivot if _describes_the_subject(before, pivot) else None
     # Only a scene's subject is placed by a bare preposition; a title's is merely narrowed.
     is_scene = words[0].lower in lexicon.INDEFINITES or first_noun.lower in lexicon.ACTORS
@@ -89,6 +91,15 @@ def caption_pivot(tree: Tree) -> Word | None:
     # "In" often dresses the subject: "a man in a red coat at a table".
     place = next((word for word in places if word.lower != "in"), places[-1] if places else None)
     return place if place and _describes_the_subject(words[: place.index], place) else None
+
+
+def _may_be_past_tense(tree: Tree, noun: Word, participle: Word) -> bool:
+    """True for "The dog barked at the cat", which is no caption whatever the tagger says."""
+    if tree.lower_at(0) != "the" or participle.index != noun.index + 1:
+        return False
+    is_passive = tree.lower_at(participle.index + 1) == "by"
+    is_state = participle.lower in lexicon.STATE_PARTICIPLES
+    return can_be(participle.lower, "VBD") and not (is_passive or is_state)
 
 
 def _describes_the_subject(before: list[Word], pivot: Word) -> bool:

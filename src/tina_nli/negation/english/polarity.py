@@ -48,7 +48,7 @@ def put_under_negation(clause: Clause, draft: Draft) -> None:
             raise Refusal("quantifier with unclear scope")
         elif word.lower == "yet" and tree.lower_at(word.index + 1) == "to":
             raise Refusal("modal idiom")
-        elif word.lower == "anymore":
+        elif word.lower == "anymore" or (word.lower == "not" and _trails_pronoun(clause, word)):
             raise Refusal("negation with unclear scope")
         elif word.lower == "times" and tree.lower_at(word.index - 1) == "at":
             raise Refusal("weak adverb")
@@ -99,6 +99,8 @@ def make_positive(clause: Clause, draft: Draft, negative: Word) -> None:
         raise Refusal("wording that needs the negation")
     elif negative.lower == "no" and _precedes_one_countable(negative):
         draft.replace(negative, "an" if _VOWEL_SOUND.match(following) else "a")
+    elif negative.lower == "no" and _opens_predicate(clause, negative):
+        raise Refusal("idiom")  # "It is no secret" has no "some".
     else:
         draft.replace(negative, lexicon.NEGATIVE_TO_POSITIVE[negative.lower])
     lift_negation(clause, draft, negative)
@@ -109,6 +111,11 @@ def _precedes_one_countable(determiner: Word) -> bool:
     if noun is None or noun.tag != "NN" or noun.index < determiner.index:
         return False
     return noun.lower in lexicon.ACTORS or is_countable(noun.lower)
+
+
+def _opens_predicate(clause: Clause, word: Word) -> bool:
+    follows_copula = clause.tree.lower_at(word.index - 1) in lexicon.BE | {"be", "been"}
+    return follows_copula and all(other.lower != "there" for other in clause.front + clause.subject)
 
 
 def _is_plain_indefinite(clause: Clause, word: Word) -> bool:
@@ -125,6 +132,11 @@ def _is_in_own_clause(clause: Clause, word: Word) -> bool:
         if node.relation in ("relcl", "ccomp") or (node.child("mark") and node.child("nsubj")):
             return node.index <= clause.pivot.index
     return True
+
+
+def _trails_pronoun(clause: Clause, word: Word) -> bool:
+    """The old word order of "I kid you not"."""
+    return clause.tree.tag_at(word.index - 1) == "PRP" and _closes(clause, word)
 
 
 def _closes(clause: Clause, word: Word) -> bool:

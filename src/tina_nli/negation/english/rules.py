@@ -142,8 +142,11 @@ def remove_not(clause: Clause, draft: Draft) -> bool:
         draft.replace(negation, "are" if is_plural(clause.subject) else "is")
     elif pivot.lower in lexicon.DO and verb is not pivot and negation.index == pivot.index + 1:
         draft.delete(pivot, through=negation)
+        tense = lexicon.DO[pivot.lower]
+        if tense == "VBP" and [word.lower for word in clause.subject] in (["he"], ["she"], ["it"]):
+            tense = "VBZ"  # "He don't care".
         for bare in _with_bare_conjuncts(verb):
-            inflected = forms(bare.lower, lexicon.DO[pivot.lower])[0]
+            inflected = forms(bare.lower, tense)[0]
             if inflected != bare.lower:
                 draft.replace(bare, inflected)
     elif pivot.lower in lexicon.CLIPPED_MODALS:
