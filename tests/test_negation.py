@@ -1,4 +1,5 @@
 import csv
+import subprocess
 import sys
 from pathlib import Path
 
@@ -6,9 +7,10 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from tina_nli import TinaError, negate
-from tina_nli.negation import MAX_CHARACTERS
+from tina_nli import TinaError, load_corpus, negate
+from tina_nli.negation import MAX_CHARACTERS, OTHER_LANGUAGE
 from tina_nli.negation.english.inflection import forms
+from tina_nli.negation.language import is_other_language
 from tina_nli.negation.spacy_parser import SpacyParser
 
 
@@ -24,10 +26,24 @@ def test_each_kind(kind, sentence, accepted):
     assert bool(result.reason) == (result.text is None) != bool(result.rule)
 
 
+# Where a case's candidate is not what the rules give, they must give this exact negation.
+INSTEAD_OF = {
+    "None of the guests left.": "Not all the guests left.",
+    "He did not leave or I stayed.": "He did not leave and I did not stay.",
+    "Some birds do not swim.": "No birds swim.",
+    "She might not win.": "She cannot win.",
+    "Many people did not come.": "Not many people came.",
+}
+
+
 @pytest.mark.parametrize(("sentence", "candidate", "verdict"), cases("exactness.tsv"))
 def test_exactness(sentence, candidate, verdict):
     [result] = negate([sentence])
-    assert result.text != candidate or verdict == ("exact" if result.exact else "inexact")
+    if candidate in INSTEAD_OF:
+        assert verdict != "exact"
+        assert (result.text, result.exact) == (INSTEAD_OF[candidate], True)
+    else:
+        assert (result.text, "exact" if result.exact else "inexact") == (candidate, verdict)
 
 
 @pytest.mark.parametrize(("sentence", "negation", "verdict"), cases("more_negation_en.tsv"))
@@ -80,6 +96,89 @@ def test_two_exact_negations_restore_the_polarity(sentence):
         assert restored == sentence.replace("doesn't", "does not")
     else:
         assert sentence.endswith("doesn't want some bread.")
+
+
+@given(statements, st.sampled_from(["n 't", " n't", "n ' t", "n’t", "n`t", "nt"]))
+def test_spelling_and_capitals_do_not_change_the_answer(sentence, contraction):
+    untidy = sentence.replace("n't", contraction)
+    tidy, respelled, shouted = negate([sentence, untidy, untidy.upper()])
+    assert (respelled.text, respelled.exact) == (tidy.text, tidy.exact)
+    assert (shouted.text, shouted.exact) == (tidy.text and tidy.text.upper(), tidy.exact)
+
+
+def test_the_scope_counts_the_source_s_characters():
+    sentence = "Never Say Die ' s director likes tea, but I do not."
+    [result] = negate([sentence])
+    assert sentence[slice(*result.scope)] == "likes tea"
+
+
+def test_a_title_s_placeholder_is_never_inflected():
+    assert negate(["was doesn't She All"])[0].reason == "unclear structure"
+
+
+# Their words are mostly those of the language asked for, or names that look like them.
+MISTAKEN = {
+    "en": {
+        "Juan come pan.",
+        "Pedro Almodóvar directed Todo sobre mi madre.",
+        "Tolstoy wrote Война и мир.",
+    },
+    "pt": {
+        "Das Kind isst Obst.",
+        "Marco vive a Roma.",
+        "José María Aznar met Jacques Chirac.",
+        "Luiz Inácio Lula da Silva visited São Paulo.",
+        "Pedro Almodóvar directed Todo sobre mi madre.",
+        "Maria ate tacos al pastor.",
+    },
+}
+
+
+@pytest.mark.parametrize("lang", ["en", "pt"])
+def test_languages_mixed_in_one_call(lang):
+    languages, sentences = zip(*cases("languages.tsv"), strict=True)
+    wrong = {
+        sentence
+        for language, sentence, result in zip(
+            languages, sentences, negate(sentences, lang), strict=True
+        )
+        if (result.reason == OTHER_LANGUAGE) == (language == lang)
+    }
+    assert wrong <= MISTAKEN[lang]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "¿Dónde está la estación de tren?",
+        "Es regnet heute. Wir bleiben zu Hause.",
+        "Les enfants mangent des fruits dans le jardin. " * 60,
+        "Los niños comen fruta \ud800 en el jardín.",
+    ],
+    ids=["question", "passage", "too long", "invalid"],
+)
+@pytest.mark.parametrize("lang", ["en", "pt"])
+def test_another_language_is_the_first_reason(text, lang):
+    [result] = negate([text], lang)
+    assert (result.text, result.reason) == (None, OTHER_LANGUAGE)
+
+
+@pytest.mark.parametrize(
+    ("corpus", "language"), [("snli", "en"), ("mnli", "en"), ("rte", "en"), ("assin-pt", "pt")]
+)
+def test_languages_of_real_corpora(real_data, corpus, language):
+    sentences = load_corpus(corpus)[:2000]["hypothesis"]
+    for lang in ("en", "pt"):
+        wrong = sum(is_other_language(text, lang) == (lang == language) for text in sentences)
+        assert wrong / len(sentences) < (0.002 if lang == language else 0.01)
+
+
+def test_plain_english_does_not_load_the_language_identifier():
+    script = (
+        "import sys, tina_nli; tina_nli.negate(['Tom ran.', 'A dog barks at José.']);"
+        "print('py3langid' in sys.modules)"
+    )
+    assert subprocess.check_output([sys.executable, "-c", script], text=True).strip() == "False"
 
 
 def test_worker_processes_keep_the_order():
