@@ -1,8 +1,10 @@
 PYTHON ?= python3
-BIN := .venv/bin
-READY := .venv/.ready
+VENV := .venv
+CONSTRAINTS := constraints.txt
+BIN := $(VENV)/bin
+READY := $(VENV)/.ready
 
-.PHONY: demo test lint install release
+.PHONY: demo test lint install gpu-check release
 
 demo: $(READY)
 	$(BIN)/tina demo
@@ -18,14 +20,17 @@ lint: $(READY)
 
 install: $(READY)
 
+gpu-check: $(READY)
+	$(BIN)/python benchmarks/gpu_check.py
+
 # Without TINA_DATA_DIR, so that the whole corpora are used and not local subsets.
 release: $(READY)
 	env -u TINA_DATA_DIR $(BIN)/python training/release.py $(NAMESPACE) $(if $(filter-out 0,$(PUBLIC)),--public) \
 		$(if $(UNLICENSED),--unlicensed $(UNLICENSED))
 
-$(READY): pyproject.toml constraints.txt
-	$(PYTHON) -m venv .venv
-	$(BIN)/pip install --quiet --constraint constraints.txt --editable ".[dev]"
+$(READY): pyproject.toml $(CONSTRAINTS)
+	$(PYTHON) -m venv $(VENV)
+	$(BIN)/pip install --quiet --constraint $(CONSTRAINTS) --editable ".[dev]"
 	$(MAKE) parser-en_core_web_sm
 	$(MAKE) parser-pt_core_news_md
 	touch $@
@@ -33,10 +38,10 @@ $(READY): pyproject.toml constraints.txt
 # With --no-deps, conda-forge's package unpacks to a folder that Python can import as it is.
 parser-%:
 	if command -v micromamba >/dev/null; then \
-		rm -rf .venv/parser && \
+		rm -rf $(VENV)/parser && \
 		micromamba create --quiet --yes --no-deps --channel conda-forge \
-			--prefix "$(CURDIR)/.venv/parser" spacy-model-$*=3.8.0 && \
-		cp -R .venv/parser/$** "$$($(BIN)/python -c 'import site; print(site.getsitepackages()[0])')"; \
+			--prefix "$(abspath $(VENV))/parser" spacy-model-$*=3.8.0 && \
+		cp -R $(VENV)/parser/$** "$$($(BIN)/python -c 'import site; print(site.getsitepackages()[0])')"; \
 	else \
 		$(BIN)/python -m spacy download $*; \
 	fi

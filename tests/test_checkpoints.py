@@ -198,6 +198,7 @@ def test_private_torch_names_may_go(tiny, monkeypatch):
     monkeypatch.setattr(cpu_kernels, "_product", lambda *_: torch.ops.mkldnn.no_such_operator())
     monkeypatch.setattr(cpu_kernels, "_onednn_works", cpu_kernels._onednn_works.__wrapped__)
     monkeypatch.delattr(torch.cpu, "get_capabilities", raising=False)
+    monkeypatch.delattr(torch.cpu, "_is_avx512_bf16_supported", raising=False)
     assert not has_native_bf16(torch.device("cpu"))
     assert_answers_as_a_pipeline(tiny(), predict(tiny(), PAIRS))
 

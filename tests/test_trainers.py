@@ -23,7 +23,7 @@ ROWS = [
         ("a table", C, True),
     )
 ]
-SETTINGS = {"max_steps": 60, "learning_rate": 3e-3, "save_strategy": "no", "use_cpu": True}
+SETTINGS = {"max_steps": 250, "learning_rate": 3e-3, "save_strategy": "no", "use_cpu": True}
 
 
 def tokenised(rows, tokenizer):

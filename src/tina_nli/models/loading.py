@@ -141,12 +141,16 @@ def load_classifier(
     return replace(_assembled(model, tokenizer, labels, max_length), has_new_head=is_new)
 
 
-def with_segments(classifier: Classifier) -> Classifier:
-    """For training: a model that reads segment ids gets them, as its saved tokenizer will."""
-    tokenizer = classifier.tokenizer
-    if classifier.model.config.model_type in _READS_SEGMENTS:
+def for_training(classifier: Classifier) -> Classifier:
+    """Add to the tokenizer what training needs, so that the saved one gives it too."""
+    tokenizer, config = classifier.tokenizer, classifier.model.config
+    if config.model_type in _READS_SEGMENTS:
         names = list(dict.fromkeys([*tokenizer.model_input_names, "token_type_ids"]))
         tokenizer.model_input_names = tokenizer.init_kwargs["model_input_names"] = names
+    # GPT-2 reads its answer from the last token that is no padding, so no pair may end in that.
+    last = classifier.encode(["a"], ["b"])[0][0]["input_ids"][-1]
+    if tokenizer.pad_token is None and tokenizer.eos_token_id not in (None, last):
+        tokenizer.pad_token, config.pad_token_id = tokenizer.eos_token, tokenizer.eos_token_id
     return classifier
 
 

@@ -10,7 +10,7 @@ import torch
 from tina_nli.errors import TinaError
 from tina_nli.models.classifier import Classifier
 from tina_nli.models.classifying import ClassifierPredictor
-from tina_nli.models.loading import config_of, is_name, name_of, own_classifier, with_segments
+from tina_nli.models.loading import config_of, for_training, is_name, name_of, own_classifier
 from tina_nli.options import option
 from tina_nli.outputs.folders import STATE, Output
 from tina_nli.outputs.records import LOGS, ModelRecord, Training
@@ -66,7 +66,7 @@ def _train(plan: Plan, accelerator: Any, resumption: Resumption) -> Trained | No
     with accelerator.main_process_first():
         plan = resumption.adjusted(plan)
         config, data = plan.config, RunData.load(plan)
-        classifier = with_segments(_starting_model(plan, data))
+        classifier = for_training(_starting_model(plan, data))
         parts = data.rows(classifier.labels)
     rows, held_out = mix(parts, config)
     if not rows or (config.holdout and not held_out and config.guard is None):
@@ -94,7 +94,7 @@ def _train(plan: Plan, accelerator: Any, resumption: Resumption) -> Trained | No
     model = _starting_model(plan, data)
     if config.evaluate_before and not model.has_new_head and data.benchmarks:
         record.before = results_of(ClassifierPredictor(model), data.benchmarks)
-    blend = blend_in(with_segments(model), weights, config.blend, held_out, config.guard)
+    blend = blend_in(for_training(model), weights, config.blend, held_out, config.guard)
     record.training.blend, record.training.guard_rows = blend.share, blend.guard_rows
     record.notes = list(filter(None, [*data.notes, blend.note]))
     if data.benchmarks:

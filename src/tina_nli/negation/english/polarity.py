@@ -1,14 +1,11 @@
 """Words that change when a negation comes to stand over them, or leaves."""
 
-import re
-
+from tina_nli.articles import article_for
 from tina_nli.negation.edits import Draft, Refusal
 from tina_nli.negation.english import lexicon
 from tina_nli.negation.english.clause import Clause
 from tina_nli.negation.english.inflection import is_countable
 from tina_nli.negation.tree import Word
-
-_VOWEL_SOUND = re.compile(r"(?!uni|use|usu|uti|eu|one)[aeiou]|hour|honest|honou?r|heir")
 
 
 def in_scope(clause: Clause) -> list[Word]:
@@ -98,7 +95,7 @@ def make_positive(clause: Clause, draft: Draft, negative: Word) -> None:
     elif following in lexicon.FIXED_AFTER_NO or tree.tag_at(negative.index + 1) in ("JJR", "RBR"):
         raise Refusal("wording that needs the negation")
     elif negative.lower == "no" and _precedes_one_countable(negative):
-        draft.replace(negative, "an" if _VOWEL_SOUND.match(following) else "a")
+        draft.replace(negative, article_for(tree.words[negative.index + 1].text))
     elif negative.lower == "no" and _opens_predicate(clause, negative):
         raise Refusal("idiom")  # "It is no secret" has no "some".
     else:
