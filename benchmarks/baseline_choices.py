@@ -6,9 +6,9 @@ from unittest.mock import patch
 
 from tina_nli.corpora.source import Source
 from tina_nli.features import extended
+from tina_nli.features.baseline import train_baseline
 from tina_nli.features.settings import CLASSIFIERS, DROPS, FEATURE_SETS, Settings
 from tina_nli.features.table import FeatureTable
-from tina_nli.jobs.baseline import train_baseline
 
 
 def main():
@@ -16,7 +16,7 @@ def main():
 
     def report(name, **changes):
         found = train_baseline(pairs, replace(Settings(), **changes), table)[2]
-        figures = {key: round(100 * found[key], 1) for key in ("accuracy", "macro_f1")}
+        figures = {key: round(100 * getattr(found, key), 1) for key in ("accuracy", "macro_f1")}
         print(json.dumps({"choice": name, **figures}), flush=True)
 
     for key, values in (

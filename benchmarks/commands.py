@@ -11,7 +11,7 @@ from tempfile import TemporaryDirectory
 
 from measuring import TINA, run_command
 
-from tina_nli.corpora.source import Source
+from tina_nli import load_corpus
 
 sys.path.append("tests")
 from tiny_models import save_tiny_model
@@ -19,7 +19,7 @@ from tiny_models import save_tiny_model
 SIZES = (100, 20_000)
 FUNCTIONS = {
     "load_corpus": "tina_nli.load_corpus(sys.argv[1])",
-    "augment": "tina_nli.augment(tina_nli.load_corpus(sys.argv[1]))",
+    "augment": "tina_nli.augment(tina_nli.load_corpus(sys.argv[1]), 'closure')",
     "negate": "tina_nli.negate(tina_nli.load_corpus(sys.argv[1])['premise'])",
 }
 
@@ -43,7 +43,7 @@ def main():
         ("import", (sys.executable, "-c", "import tina_nli")),
     ):
         print(json.dumps({"command": name, **run_command(*command)}), flush=True)
-    pairs = Source("mnli").load().to_dataset().shuffle(seed=1)
+    pairs = load_corpus("mnli").shuffle(seed=1)
     with TemporaryDirectory() as scratch:
         labels = ("entailment", "neutral", "contradiction")
         model = save_tiny_model(Path(scratch, "model"), "bert", labels)

@@ -13,6 +13,7 @@ from accelerate.utils import DistributedType, FullyShardedDataParallelPlugin
 from torch.distributed.device_mesh import init_device_mesh
 
 from tina_nli.cli import main
+from tina_nli.models.classifying import ClassifierPredictor
 from tina_nli.training import run
 
 
@@ -34,7 +35,14 @@ def on_cpu_mesh(ranks, module, shard=torch.distributed.fsdp.fully_shard, **optio
     return shard(module, **options | {"mesh": init_device_mesh("cpu", (ranks,))})
 
 
+def counted(predictor, pairs, call=ClassifierPredictor.__call__):
+    sys.stderr.write(f"scoring {len(pairs)} rows\n")
+    return call(predictor, pairs)
+
+
 if __name__ == "__main__":
+    if "--count" in sys.argv:
+        ClassifierPredictor.__call__ = counted
     if "--sharded" in sys.argv:
         run.start_accelerator = sharded_accelerator
     sys.exit(next(filter(None, map(main, json.loads(sys.argv[-1]))), 0))

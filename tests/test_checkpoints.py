@@ -19,6 +19,7 @@ from tina_nli.logic.labels import THREE_WAY
 from tina_nli.models import forward
 from tina_nli.models.devices import has_native_bf16
 from tina_nli.models.fast import cpu_kernels
+from tina_nli.models.fast.packing import Packed
 from tina_nli.models.loading import load_classifier
 from tina_nli.training.optimiser import freeze, without_dropout
 
@@ -166,11 +167,11 @@ def test_the_callers_logging_and_progress_bars_stay(tiny):
     assert not logging.tqdm(range(1), file=io.StringIO()).disable
 
 
-def wrong_logits(model, rows, right=forward.packed_logits):
+def wrong_logits(model, rows, right=Packed.__call__):
     return right(model, rows).flip(-1)
 
 
-def wrong_gradients(model, rows, right=forward.packed_logits):
+def wrong_gradients(model, rows, right=Packed.__call__):
     logits = right(model, rows)
     return 2 * logits - logits.detach()
 
@@ -181,8 +182,8 @@ def renamed_attribute(model, rows):
 
 @pytest.mark.parametrize("broken", [wrong_logits, wrong_gradients, renamed_attribute])
 def test_a_fast_route_that_differs_is_not_used(tiny, monkeypatch, broken):
-    monkeypatch.setattr(forward, "packed_logits", broken)
-    checked = forward.PairLogits(load_classifier(str(tiny())), gradients=True)
+    monkeypatch.setattr(Packed, "__call__", broken)
+    checked = forward.PairLogits(load_classifier(str(tiny())), use="train")
     assert checked.route.layout == "grouped"
     assert_answers_as_a_pipeline(tiny(), predict(tiny(), PAIRS))
 
@@ -196,11 +197,13 @@ def test_a_model_that_padding_would_mislead_takes_its_rows_singly(edited):
 
 def test_private_torch_names_may_go(tiny, monkeypatch):
     monkeypatch.setattr(cpu_kernels, "_product", lambda *_: torch.ops.mkldnn.no_such_operator())
-    monkeypatch.setattr(cpu_kernels, "_onednn_works", cpu_kernels._onednn_works.__wrapped__)
+    monkeypatch.setattr(torch.ops.mkldnn, "_reorder_linear_weight", None)
+    assert not cpu_kernels.onednn_works.__wrapped__()
+    monkeypatch.setattr(cpu_kernels, "_onednn_is_faster", bool)
     monkeypatch.delattr(torch.cpu, "get_capabilities", raising=False)
     monkeypatch.delattr(torch.cpu, "_is_avx512_bf16_supported", raising=False)
     assert not has_native_bf16(torch.device("cpu"))
-    assert_answers_as_a_pipeline(tiny(), predict(tiny(), PAIRS))
+    assert_answers_as_a_pipeline(tiny(), predict(tiny(), PAIRS * 40).select(range(2)))
 
 
 def test_frozen_layers_drop_nothing_out_on_apple_gpus(tiny):

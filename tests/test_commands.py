@@ -1,3 +1,4 @@
+import json
 import subprocess
 import sys
 import tomllib
@@ -30,6 +31,17 @@ def test_every_package_ships():
     kinds = {path.suffix for path in ROOT.glob("src/tina_nli/**/*.*")} - {".py", ".pyc", ".typed"}
     shipped = tomllib.loads((ROOT / "pyproject.toml").read_text())["tool"]["setuptools"]
     assert {f"*{kind}" for kind in kinds} <= set(shipped["package-data"]["*"])
+
+
+def test_the_gpu_check_passes_on_this_device():
+    command = [sys.executable, ROOT / "benchmarks/gpu_check.py"]
+    run = subprocess.run(command, capture_output=True, text=True)
+    assert run.returncode == 0, run.stdout + run.stderr[-6000:]
+    *figures, verdict = run.stdout.splitlines()
+    machine, *figures = map(json.loads, figures)
+    assert verdict == f"No checks failed on {machine['device']}."
+    assert sum(each.get("ok", 0) for each in figures) == 18
+    assert {"predict", "train"} < {key for each in figures if "ratio" in each for key in each}
 
 
 def test_demo(tina, tiny, sample):

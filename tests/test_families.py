@@ -1,10 +1,12 @@
 """Every family of model that people use for NLI, with dropout on."""
 
 import pytest
+import torch
+from peft import PeftModel
 from test_checkpoints import PAIRS, assert_answers_as_a_pipeline
 from test_launch import assert_same_weights, commands, launch, two_ranks
 from tiny_models import ARCHITECTURES
-from transformers import pipeline
+from transformers import AutoModelForSequenceClassification, pipeline
 
 from tina_nli import harden, predict, train
 
@@ -16,7 +18,11 @@ def test_each_hardens_with_the_defaults_and_answers_as_a_pipeline(tiny, built, t
     harden(start, built, out=tmp_path / "out")
     assert_answers_as_a_pipeline(tmp_path / "out", after := predict(tmp_path / "out", PAIRS))
     assert list(before["p_neutral"]) != list(after["p_neutral"])
-    assert {path.suffix for path in (tmp_path / "out").iterdir()} == {
+    base = AutoModelForSequenceClassification.from_pretrained(start)
+    adapted = PeftModel.from_pretrained(base, tmp_path / "out/adapter").merge_and_unload()
+    merged = AutoModelForSequenceClassification.from_pretrained(tmp_path / "out")
+    torch.testing.assert_close(adapted.state_dict(), merged.state_dict())
+    assert {path.suffix for path in (tmp_path / "out").rglob("*.*")} == {
         ".json",
         ".md",
         ".safetensors",
@@ -39,10 +45,10 @@ def test_each_takes_a_new_head_and_bf16(tiny, built, tmp_path, kind):
         assert plain.tokenizer("A", "B")["input_ids"].count(plain.tokenizer.eos_token_id) == 2
 
 
-@pytest.mark.parametrize("sharded", [False, True])
-def test_each_trains_on_two_ranks_as_on_one(tina, tiny, built, tmp_path, sharded):
+@pytest.mark.parametrize(("sharded", "rank"), [(False, 0), (True, 0), (False, 4), (True, 4)])
+def test_each_trains_on_two_ranks_as_on_one(tina, tiny, built, tmp_path, sharded, rank):
     flags = ["--dataset", built, "--max-steps", 3, "--batch-size", 7, "--learning-rate", 1e-3]
-    flags += ["--precision", "fp32", "--distil", 0.5]
+    flags += ["--precision", "fp32", "--distil", 0.5, "--adapter-rank", rank]
     runs = [["train", "--model", tiny(kind), *flags, "--out"] for kind in ARCHITECTURES]
     together = commands(*([*run, tmp_path / run[2].name] for run in runs))
     two = launch(*two_ranks(), "../tests/on_ranks.py", *["--sharded"] * sharded, together)

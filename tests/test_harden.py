@@ -64,6 +64,7 @@ def test_harden_takes_several_sources_and_compares(tina, tiny, built, sample, tm
 def test_the_guard_backs_off_until_ordinary_pairs_hold(tina, tiny, built, tmp_path, monkeypatch):
     accuracies = iter([0.9, 0.5, 0.8, 0.895])
     flags = ("harden", tiny(), "--data", built, "--max-steps", 2, "--holdout", 0.3, "--json")
+    flags += ("--no-sample",)
     tina(*flags, "--blend", 1, "--guard", 1, "--out", tmp_path / "full")
     monkeypatch.setattr("tina_nli.training.blending._accuracy", lambda *_: next(accuracies))
     record = tina(*flags, "--blend", 1, "--guard", 0.01, "--out", tmp_path / "safe").json()

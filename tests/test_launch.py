@@ -2,11 +2,13 @@
 
 import json
 import os
+import re
 import shutil
 import signal
 import socket
 import subprocess
 import sys
+from functools import partial
 from pathlib import Path
 
 import psutil
@@ -119,6 +121,24 @@ def test_with_dropout_ctrl_c_on_two_ranks_changes_nothing(tina, tiny, built, tmp
     assert "other units drop out" in tina(*flags, tmp_path / "alone").err
     with pytest.raises(AssertionError):
         assert_same_weights(tmp_path / "whole", tmp_path / "alone")
+
+
+def test_scoring_is_shared_over_ranks(tina, tiny, sample, tmp_path):
+    """Each row is answered once and in order, even where a rank is left with none."""
+    rows = (sample / "train.tsv").read_text().splitlines(keepends=True)
+    (file := tmp_path / "a.tsv").write_text("".join(rows[:12]))
+    each = [
+        ["predict", tiny(), "--file", file, "--json"],
+        ["predict", tiny(), "A dog.", "A cat.", "--json"],
+        ["evaluate", tiny(), "--on", file, "--json"],
+        ["audit", tiny(), "--on", file, "--json", "--overwrite", "--out", tmp_path / "audit"],
+    ]
+    two = launch(*two_ranks(), "../tests/on_ranks.py", "--count", commands(*each))
+    assert two.returncode == 0, two.stderr[-6000:]
+    counts = sorted(map(int, re.findall(r"scoring (\d+) rows", two.stderr)))
+    assert counts == [1, 5, 5, 5, 6, 6, 6]
+    rounded = partial(re.sub, r"(\.\d{3})\d+", r"\1")
+    assert rounded(two.stdout) == rounded("".join(tina(*command).out for command in each))
 
 
 def test_a_hidden_parent_process_stops_nothing(tina, tiny, built, tmp_path, monkeypatch):

@@ -85,7 +85,9 @@ def test_a_result_saves_pushes_and_serves_as_a_model(tiny, hub, tmp_path):
     assert "before" in repr(hardened)
     folder = hardened.save(tmp_path / "a")
     assert_answers_as_a_pipeline(folder, predict(hardened, PAIRS))
-    assert str(tiny().parent) not in "".join(file.read_text("latin-1") for file in folder.iterdir())
+    assert str(tiny().parent) not in "".join(
+        file.read_text("latin-1") for file in folder.rglob("*.*")
+    )
     with pytest.raises(TinaError, match="overwrite=True"):
         hardened.save(folder)
     hardened.push_to_hub("me/from-memory")
@@ -148,11 +150,11 @@ def test_errors_speak_in_the_callers_terms(tina, tiny, built, tmp_path):
         for file in package.rglob("*.py")
         if " --" in file.read_text("utf-8") and file.parent.name != "cli"
     }
-    assert with_flags <= {"hub/publishing.py", "models/heads.py", "training/launch.py"}
+    assert with_flags <= {"hub/publishing.py", "models/heads.py", "models/ranks.py"}
 
 
 def test_one_default_rule_set(tiny, built, sample):
-    record = harden(tiny(), built, max_steps=1, test_share=0).record
+    record = harden(tiny(), built, max_steps=1, test_share=0, sample=False).record
     assert record.settings["rules"] == read_record(built).default_config == "robust"
     assert len(augment(sample / "train.tsv")) == record.data[0].rows
 

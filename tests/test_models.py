@@ -9,10 +9,12 @@ from tiny_models import ARCHITECTURES
 from tina_nli import TinaError, tina_loss
 from tina_nli.corpora.source import Source
 from tina_nli.logic.labels import THREE_WAY
+from tina_nli.models.fast import cpu_kernels
 from tina_nli.models.fast.cpu_kernels import FastCpuKernels
 from tina_nli.models.fast.grouping import length_groups
-from tina_nli.models.forward import WHOLE_BATCH, PairLogits
+from tina_nli.models.forward import WHOLE_BATCH, PairLogits, Route
 from tina_nli.models.loading import load_classifier
+from tina_nli.training.adapters import add_adapter
 
 
 def logits_and_gradients(model, compute):
@@ -24,28 +26,72 @@ def logits_and_gradients(model, compute):
     return logits.cpu(), gradients
 
 
-PACKED = ("bert", "roberta", "xlm-roberta")
+def varied_pairs(sample, mixed):
+    """Long enough to pass a tiny model's window and its linear buckets."""
+    pairs = Source(sample / "train.tsv").load()[::5]
+    if mixed:
+        return [text * (1 + at % 7) for at, text in enumerate(pairs.premises)], pairs.hypotheses
+    return [pairs.premises[at % 2] * 5 for at in range(len(pairs))], ["A dog."] * len(pairs)
+
+
+PACKED = ("bert", "roberta", "xlm-roberta", "deberta-v2", "modernbert")
 no_gpu = pytest.mark.skipif(not torch.cuda.is_available(), reason="needs a GPU")
 
 
 @pytest.mark.parametrize("device", ["cpu", pytest.param("cuda", marks=no_gpu)])
+@pytest.mark.parametrize(("mixed", "rank"), [(True, 0), (False, 0), (True, 4)])
 @pytest.mark.parametrize("kind", ARCHITECTURES)
-def test_the_fast_route_gives_the_padded_logits_and_gradients(tiny, sample, kind, device):
+def test_the_fast_route_gives_the_padded_logits_and_gradients(
+    tiny, sample, monkeypatch, kind, mixed, rank, device
+):
+    monkeypatch.setattr(cpu_kernels, "_onednn_is_faster", cpu_kernels.onednn_works)
     classifier = load_classifier(str(tiny(kind, None)), new_head=THREE_WAY)
-    model = classifier.model.to(device).train()
-    pairs = Source(str(sample / "train.tsv")).load()[::5]
-    premises = [premise * (1 + at % 7) for at, premise in enumerate(pairs.premises)]
-    padded = classifier.tokenizer(premises, pairs.hypotheses, padding=True, return_tensors="pt")
-    rows, _ = classifier.encode(premises, pairs.hypotheses)
+    model, texts = classifier.model, varied_pairs(sample, mixed)
+    if rank:
+        add_adapter(model, rank)
+        for name, weight in model.named_parameters():
+            torch.nn.init.normal_(weight, std=0.05) if "lora_B" in name else None
+    model.to(device).train()
+    padded = classifier.tokenizer(*texts, padding=True, return_tensors="pt")
+    rows, _ = classifier.encode(*texts)
     expected = logits_and_gradients(model, lambda: model(**padded.to(device)).logits)
-    fastest = PairLogits(classifier, gradients=True)
+    fastest = PairLogits(classifier, use="train")
     assert fastest.route.layout == ("packed" if kind in PACKED else "grouped")
-    assert fastest.route.cpu_kernels == (device == "cpu")
     for forward in (fastest, PairLogits(classifier, route=WHOLE_BATCH)):
         found = logits_and_gradients(model, lambda forward=forward: forward(rows))
         torch.testing.assert_close(found, expected, atol=2e-5, rtol=1e-4)
-    low_precision = PairLogits(classifier, bf16=True)(rows).cpu()
-    torch.testing.assert_close(low_precision, expected[0], atol=0.15, rtol=0)
+    low_precision = PairLogits(classifier, bf16=True, use="train")
+    assert low_precision.bf16 == (kind != "deberta")
+    found = logits_and_gradients(model, lambda: low_precision(rows))
+    torch.testing.assert_close(found, expected, atol=0.2, rtol=0)
+
+
+@pytest.mark.parametrize("onednn", [True, False])
+@pytest.mark.parametrize("mixed", [True, False])
+@pytest.mark.parametrize("kind", [*PACKED, "modernbert-cls"])
+@torch.no_grad()
+def test_fixed_weights_give_the_padded_logits(tiny, sample, kind, mixed, onednn):
+    classifier = load_classifier(str(tiny(kind.removesuffix("-cls"))))
+    if kind.endswith("cls"):
+        classifier.model.config.classifier_pooling = "cls"
+    rows, _ = classifier.encode(*varied_pairs(sample, mixed))
+    expected = PairLogits(classifier, route=WHOLE_BATCH)(rows)
+    assert PairLogits(classifier, use="score many").route.layout == "fixed"
+    route = Route("fixed", onednn and cpu_kernels.onednn_works())
+    for bf16, tolerance in ((False, 2e-5), (True, 0.2)):
+        found = PairLogits(classifier, bf16, route=route)(rows)
+        torch.testing.assert_close(found, expected, atol=tolerance, rtol=0)
+
+
+@pytest.mark.parametrize("kind", PACKED)
+def test_a_packed_pass_never_reads_from_the_device(tiny, sample, kind):
+    """Tensors on the meta device hold no values, so any read of one fails."""
+    classifier = load_classifier(str(tiny(kind, dropout=0.1)))
+    rows, _ = classifier.encode(*varied_pairs(sample, mixed=True))
+    classifier.model.to("meta").train()
+    logits = PairLogits(classifier, route=Route("packed"))(rows)
+    logits.sum().backward()
+    assert logits.shape == (len(rows), 3)
 
 
 def test_fast_dropout_has_the_right_rate_scale_and_seed():

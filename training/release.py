@@ -17,6 +17,7 @@ ENGLISH = ("snli-aug", "mnli-aug", "rte-aug")
 DATASETS = (*ENGLISH, "assin-pt-aug", "nli-xy")
 MINILM = "cross-encoder/nli-MiniLM2-L6-H768"
 MONOTONICITY = ["--data", "help", "monli", "monotonicity"]
+WHOLE_SETS = ["--evaluate-rows", "0"]
 LARGE = ["--freeze-layers", "16", "--max-steps", "250", "--holdout", "0.01"]
 # Each hardened checkpoint's base model, and its flags beyond the English datasets.
 HARDENED = {
@@ -44,7 +45,16 @@ def release(options: argparse.Namespace, training_flags: list[str]) -> None:
         make(name, "build", f"catalogue:{name.removesuffix('-aug')}")
     english = [str(options.out / name) for name in ENGLISH if (options.out / name).is_dir()]
     for name, (model, *flags) in HARDENED.items():
-        make(name, "harden", options.model or model, "--data", *english, *flags, *training_flags)
+        make(
+            name,
+            "harden",
+            options.model or model,
+            "--data",
+            *english,
+            *WHOLE_SETS,
+            *flags,
+            *training_flags,
+        )
     for name, recipe in RECIPES.items():
         start = ["--model", options.model] if options.model else []
         make(name, "train", "--recipe", recipe, *start, *training_flags)

@@ -39,6 +39,12 @@ class Material:
             kept[split] = self._in_common(_with_ids_of(self._train, pairs, name))
         return kept
 
+    def with_train(self, pairs: Pairs) -> "Material":
+        """The same source, with only some of its training pairs."""
+        chosen = replace(self)
+        chosen._train, chosen._held_out = pairs, self._held_out
+        return chosen
+
     @property
     def protected(self) -> list[Pairs]:
         """The other splits whole, with their unlabelled rows."""

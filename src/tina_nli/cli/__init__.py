@@ -36,15 +36,17 @@ def main(argv: Sequence[str] | None = None) -> int:
     arguments = _parser(argv[0] if argv else "").parse_args(argv)
     logger = logging.getLogger("tina_nli")
     logger.handlers, logger.propagate = [logging.StreamHandler()], False
-    logger.setLevel(logging.INFO if os.environ.get("RANK", "0") == "0" else logging.ERROR)
+    is_main_rank = os.environ.get("RANK", "0") == "0"
+    logger.setLevel(logging.INFO if is_main_rank else logging.ERROR)
+    stdout = sys.stdout
     try:
         # Libraries print too, and standard output is for the result alone.
         with redirect_stdout(sys.stderr), shell_terms():
             report = import_module(f"{__name__}.{arguments.command}").run(arguments)
-        if report is None:
-            return 0
-        print(report.json() if arguments.json else report.text, flush=True)
-        return int(report.status)
+            for piece in report.pieces(arguments.json) if report else ():
+                if is_main_rank:
+                    print(piece, end="", file=stdout, flush=True)
+        return int(report.status) if report else 0
     except KeyboardInterrupt:
         print("\nStopped.", file=sys.stderr)
         return 130

@@ -2,6 +2,7 @@
 
 import json
 from argparse import ArgumentParser, Namespace
+from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -9,21 +10,31 @@ from typing import Any
 from tina_nli.names import comma_list
 
 READING = ("columns", "labels", "encoding")
-RUNNING = ("model_labels", "beams", "precision")
+RUNNING = ("model_labels", "beams", "precision", "device", "batch_size")
 
 
 @dataclass
 class Report:
     figures: object
-    """What `--json` prints."""
-    text: str
+    """What `--json` prints. An iterator gives the rows of an array, some at a time."""
+    text: str | Iterator[str]
     status: int = 0
 
-    def json(self) -> str:
-        from pydantic_core import to_jsonable_python
+    def pieces(self, as_json: bool) -> Iterator[str]:
+        if not as_json:
+            yield from [f"{self.text}\n"] if isinstance(self.text, str) else self.text
+        elif isinstance(self.figures, Iterator):
+            for number, rows in enumerate(self.figures):
+                yield ("," if number else "[") + _json(rows)[1:-2]
+            yield "\n]\n"
+        else:
+            yield f"{_json(self.figures)}\n"
 
-        figures = to_jsonable_python(self.figures, fallback=str, bytes_mode="base64")
-        return json.dumps(figures, indent=2)
+
+def _json(figures: object) -> str:
+    from pydantic_core import to_jsonable_python
+
+    return json.dumps(to_jsonable_python(figures, fallback=str, bytes_mode="base64"), indent=2)
 
 
 def given(arguments: Namespace, *names: str) -> Any:
@@ -56,13 +67,22 @@ def add_encoding_flag(parser: ArgumentParser) -> None:
     parser.add_argument("--encoding", help="encoding of a text file that is not UTF-8")
 
 
-def add_model_flags(parser: ArgumentParser, beams: bool = True) -> None:
+def add_model_labels_flag(parser: ArgumentParser) -> None:
     parser.add_argument(
         "--model-labels", type=comma_list, help="order of a checkpoint's unnamed labels"
     )
-    if beams:
-        parser.add_argument("--beams", type=positive, default=1, help="beams for a T5 model")
-    parser.add_argument("--precision", choices=("fp32", "bf16"), default="fp32")
+
+
+def add_model_flags(parser: ArgumentParser) -> None:
+    add_model_labels_flag(parser)
+    parser.add_argument("--beams", type=positive, help="beams for a T5 model")
+    parser.add_argument(
+        "--precision",
+        choices=("auto", "fp32", "bf16"),
+        help="auto (default) is bf16 where the hardware has it, with close calls in fp32",
+    )
+    parser.add_argument("--device", help="such as cpu or cuda:1 (default: the best one)")
+    parser.add_argument("--batch-size", type=positive, help="most pairs at a time")
 
 
 def add_lang_flag(parser: ArgumentParser) -> None:

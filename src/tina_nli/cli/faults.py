@@ -14,7 +14,8 @@ _LIMITS = {
         "to another disk, then run the same command again."
     ),
     r"out of memory|allocate memory|^memoryerror": (
-        "Out of memory. Lower --micro-batch-size or --max-length, or use less data. "
+        "Out of memory. In training, lower --micro-batch-size or --max-length, and in scoring "
+        "--batch-size. "
         "The last saved state is kept."
     ),
 }

@@ -14,12 +14,12 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(arguments: Namespace) -> Report:
-    from tina_nli.corpora.readers.text_files import check_decoded, read_lines
+    from tina_nli.corpora.readers.text_files import Lines, check_decoded
     from tina_nli.negation import negate
 
     lines: list[str] = []
     if arguments.file:
-        lines = read_lines(arguments.file, arguments.encoding)
+        lines = list(Lines(arguments.file, arguments.encoding))
     elif not arguments.text and not sys.stdin.isatty():
         lines = sys.stdin.readlines()
         check_decoded(lines, "The input")

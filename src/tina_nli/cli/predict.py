@@ -2,6 +2,7 @@ import csv
 import io
 import re
 from argparse import ArgumentParser, Namespace
+from collections.abc import Iterator
 
 from tina_nli.cli import common
 from tina_nli.errors import TinaError
@@ -23,20 +24,26 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 def run(arguments: Namespace) -> common.Report:
     from tina_nli.corpora.source import ReadOptions, Source
-    from tina_nli.models.prediction import answer
-    from tina_nli.models.predictors import RunOptions
+    from tina_nli.models.prediction import REASON, Answers
+    from tina_nli.models.running import RunOptions
 
     if len(arguments.pair) != (0 if arguments.file else 2):
         raise TinaError('Give either two sentences, as in "It rains." "It is wet.", or --file.')
     reading = ReadOptions(**common.given(arguments, *common.READING))
     source = Source(arguments.file or [arguments.pair], reading, arguments.split, "The pair")
-    running = RunOptions(**common.given(arguments, *common.RUNNING))
-    rows = answer(arguments.model, source, running, arguments.explain).table.to_pylist()
-    text = io.StringIO()
-    writer = csv.writer(text, lineterminator="\n")
-    writer.writerow(map(_inert, rows[0]))
-    writer.writerows(map(_inert, row.values()) for row in rows)
-    return common.Report(rows, text.getvalue().removesuffix("\n"))
+    running = RunOptions(**common.given(arguments, "explain", *common.RUNNING))
+    tables = Answers(arguments.model, source, running)
+    parts = (table.drop_columns([] if arguments.file else REASON).to_pylist() for table in tables)
+    return common.Report(parts, _as_csv(parts))
+
+
+def _as_csv(parts: Iterator[list[dict[str, object]]]) -> Iterator[str]:
+    for number, rows in enumerate(parts):
+        writer = csv.writer(text := io.StringIO(), lineterminator="\n")
+        if not number:
+            writer.writerow(map(_inert, rows[0]))
+        writer.writerows(map(_inert, row.values()) for row in rows)
+        yield text.getvalue()
 
 
 def _inert(cell: object) -> object:

@@ -19,7 +19,8 @@ def add_arguments(parser: ArgumentParser) -> None:
         help="add the first model's architecture with random weights",
     )
     parser.add_argument("--overwrite", action="store_true", help="replace an earlier result")
-    common.add_model_flags(parser, beams=False)
+    common.add_model_labels_flag(parser)
+    parser.add_argument("--precision", choices=("fp32", "bf16"))
 
 
 def run(arguments: Namespace) -> common.Report:

@@ -35,7 +35,8 @@ def add_setting_flags(parser: ArgumentParser, without: Collection[str] = ()) -> 
 
 
 def given_settings(arguments: Namespace) -> Any:
-    return {name: value for name, value in vars(arguments).items() if name in SETTINGS}
+    for_a_public_card = {"evaluate_rows": 0} if getattr(arguments, "push", None) else {}
+    return for_a_public_card | {k: value for k, value in vars(arguments).items() if k in SETTINGS}
 
 
 def run(arguments: Namespace) -> common.Report | None:

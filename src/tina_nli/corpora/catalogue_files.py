@@ -1,27 +1,31 @@
 """A catalogue corpus's split as one table, with the corpus's own conventions applied."""
 
+from collections.abc import Iterator
+
 from tina_nli.corpora.catalogue import Corpus
 from tina_nli.corpora.columns import Layout
 from tina_nli.corpora.directions import direction_by_operator, direction_named
 from tina_nli.corpora.downloads import data_dir, file_of, hub_dataset
 from tina_nli.corpora.origins import HubSplit, Part
 from tina_nli.corpora.readers.files import read_table
-from tina_nli.corpora.readers.objects import table_of
+from tina_nli.corpora.readers.objects import tables_of
 from tina_nli.corpora.readers.tables import Table, joined
 from tina_nli.logic.labels import NEUTRAL, NOT_ENTAILMENT
 
 
-def catalogue_table(corpus: Corpus, split: str, _users_layout: Layout) -> Table:
+def catalogue_tables(corpus: Corpus, split: str, layout: Layout) -> Iterator[Table]:
     origin = corpus.splits[split]
     if callable(origin):
-        return origin()
+        return origin().in_parts(layout.rows_at_a_time)
     parts = [part for part in origin if part.remote or data_dir()]
-    return joined([_table(part, corpus) for part in parts], corpus.title)
+    return joined([_table(part, corpus) for part in parts], corpus.title).in_parts(
+        layout.rows_at_a_time
+    )
 
 
 def _table(part: Part, corpus: Corpus) -> Table:
     if isinstance(remote := part.remote, HubSplit) and not data_dir():
-        return table_of(hub_dataset(remote.repo, remote.config, remote.split), corpus.title)
+        return next(tables_of(hub_dataset(remote.repo, remote.config, remote.split), corpus.title))
     table = read_table(file_of(part), part.encoding, quoted=False)
     if corpus.monotonicity:
         columns = table.columns

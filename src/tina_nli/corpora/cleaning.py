@@ -22,6 +22,7 @@ logger = logging.getLogger(__name__)
 
 MAX_SENTENCE_CHARACTERS = 100_000
 EMPTY_SENTENCE = "empty sentence"
+_BUILT_COLUMNS = frozenset(("rejected", "rule", "source_id"))
 
 
 class Keep(Enum):
@@ -46,7 +47,7 @@ def pairs_of(table: Table, labels: Labels | None = None, keep: Keep = Keep.LABEL
             f"Add one, or name it, as in {option('columns', {'label': 'NAME'})}."
         )
     texts = {side: texts_of(table, side) for side in ("premise", "hypothesis")}
-    columns = {side: _arrow_texts(each, source) for side, each in texts.items()}
+    columns = {side: arrow_texts(each, table) for side, each in texts.items()}
     columns["source_id"] = np.arange(len(table))
     faults = {EMPTY_SENTENCE: ~np.fromiter(map(all, zip(*texts.values(), strict=True)), bool)}
     scheme: tuple[str, ...] = THREE_WAY
@@ -77,21 +78,25 @@ def pairs_of(table: Table, labels: Labels | None = None, keep: Keep = Keep.LABEL
             "%s: skipped %s of %s rows (%s).", source, skipped.total(), len(kept), counts
         )
     rows = pa.table(columns).filter(kept) if skipped else pa.table(columns)
-    return Pairs(rows, scheme, None, dict(skipped), _others(table, keep))
+    return Pairs(rows, scheme, None, dict(skipped), others_of(table, _BUILT_COLUMNS))
 
 
 def texts_of(table: Table, part: str) -> list[str]:
     """One part's cells as trimmed text, which is empty where there is none."""
     texts = [
-        cell.strip() if isinstance(cell, str) else _text(cell, f"{table.source}, pair {number}")
-        for number, cell in enumerate(table.columns.get(part) or [""] * len(table), 1)
+        cell.strip() if isinstance(cell, str) else _text(cell, _place(table, row))
+        for row, cell in enumerate(table.columns.get(part) or [""] * len(table))
     ]
     if max(map(len, texts), default=0) > MAX_SENTENCE_CHARACTERS:
         raise TinaError(
-            f"{table.source}, pair {texts.index(max(texts, key=len)) + 1}: a sentence is longer "
+            f"{_place(table, texts.index(max(texts, key=len)))}: a sentence is longer "
             f"than {MAX_SENTENCE_CHARACTERS:,} characters. Shorten or remove it."
         )
     return texts
+
+
+def _place(table: Table, row: int) -> str:
+    return f"{table.source}, pair {table.start + row + 1}"
 
 
 def _text(cell: Any, place: str) -> str:
@@ -106,12 +111,12 @@ def _text(cell: Any, place: str) -> str:
     return "" if cell is None else str(cell).strip()
 
 
-def _arrow_texts(texts: list[str], source: str) -> Any:
+def arrow_texts(texts: list[str], table: Table) -> Any:
     try:
         return pa.array(texts, pa.string())
     except UnicodeEncodeError as error:
         raise TinaError(
-            f"{source}, pair {texts.index(error.object) + 1}: {error.object[error.start]!a} is "
+            f"{_place(table, texts.index(error.object))}: {error.object[error.start]!a} is "
             "half of a character, such as an emoji that was cut in two. Delete it."
         ) from error
 
@@ -120,8 +125,8 @@ def _rejected(table: Table) -> np.ndarray:
     return np.array([text.lower() in ("true", "1") for text in texts_of(table, "rejected")], bool)
 
 
-def _others(table: Table, keep: Keep) -> Others:
-    own = {"rejected", "rule", "source_id"}
-    dropped = own if own.issubset(table.others) and keep is not Keep.TEXT else ()
+def others_of(table: Table, together: frozenset[str] = frozenset()) -> Others:
+    """The table's other columns, without `together` if it has all of those."""
+    dropped = together if together.issubset(table.others) else ()
     names = [name for name in table.others if name not in dropped]
     return Others({name: arrow_column(table.others[name]) for name in names}, table.features)

@@ -32,6 +32,8 @@ class Layout:
     given: Mapping[str, str] = field(default_factory=dict)
     """The columns that the user named, which come before any known name."""
     keeps_others: bool = False
+    rows_at_a_time: int | None = None
+    """The most rows in each table that a reader gives, or None for one table of them all."""
 
     @property
     def places(self) -> dict[str, int]:

@@ -26,7 +26,11 @@ _YES, _NO = ("true", "yes", "y", "1"), ("false", "no", "n", "0", "-1")
 
 
 def read_labels(
-    cells: Sequence[str], own_names: Sequence[str] | None, given: Labels | None, source: str
+    cells: Sequence[str],
+    own_names: Sequence[str] | None,
+    given: Labels | None,
+    source: str,
+    one_for_each_row: bool = True,
 ) -> tuple[list[str | None], tuple[str, ...]]:
     """Each cell's label or None, and the scheme. `own_names` are those of a ClassLabel."""
     keys = {cell: _key(cell) for cell in dict.fromkeys(cells)}
@@ -36,7 +40,7 @@ def read_labels(
     for cell, key in keys.items():
         meanings[cell] = known[key] if key in known else label_named(key)
         if not meanings[cell] and key not in (*known, *_NO_LABEL):
-            place = f"{source}, pair {cells.index(cell) + 1}"
+            place = source + f", pair {cells.index(cell) + 1}" * one_for_each_row
             raise TinaError(f"{place}: {_unknown(cell, found, own_names, known)}")
     # Ids stay as they came, as far as each has a label of its own.
     numbered = [known.get(str(number)) for number in range(len(known))]

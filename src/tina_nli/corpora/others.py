@@ -11,8 +11,8 @@ from numpy.typing import NDArray
 
 @dataclass(frozen=True, eq=False)
 class Others:
-    columns: Mapping[str, pa.Array | pa.ChunkedArray] = field(default_factory=dict)
-    """One cell for each row of the input."""
+    columns: Mapping[str, Any] = field(default_factory=dict)
+    """Arrow columns, with one cell for each row of the input."""
     features: Mapping[str, object] = field(default_factory=dict)
     """What a `datasets` input said of them, such as the names of a ClassLabel."""
 
@@ -67,6 +67,18 @@ def arrow_column(cells: Any) -> pa.Array | pa.ChunkedArray:
     if "struct<>" in str(column.type):
         return pa.array(map(_as_text, column.to_pylist()), pa.string())
     return column
+
+
+def stacked(tables: Sequence[pa.Table]) -> pa.Table:
+    """One table's rows after another's. A column whose kind changes on the way becomes text."""
+    for at, name in enumerate(tables[0].column_names):
+        try:
+            schemas = [pa.schema([table.field(at)]) for table in tables]
+            pa.unify_schemas(schemas, promote_options="permissive")
+        except pa.ArrowException:
+            texts = (pa.array(map(_as_text, t[name].to_pylist()), pa.string()) for t in tables)
+            tables = [t.set_column(at, name, each) for t, each in zip(tables, texts, strict=True)]
+    return pa.concat_tables(tables, promote_options="permissive")
 
 
 def _as_text(cell: object) -> str | None:

@@ -1,20 +1,20 @@
 """Somewhere that pairs come from: a catalogue name, a file, a folder, a Hub id or an object."""
 
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
 from functools import cached_property, partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Union
 
 from tina_nli.corpora import stores
 from tina_nli.corpora.catalogue import CATALOGUE, Corpus
-from tina_nli.corpora.catalogue_files import catalogue_table
+from tina_nli.corpora.catalogue_files import catalogue_tables
 from tina_nli.corpora.cleaning import Keep, pairs_of
 from tina_nli.corpora.columns import Columns, pair_layout
 from tina_nli.corpora.downloads import data_dir, is_hub_id
 from tina_nli.corpora.labels import Labels
 from tina_nli.corpora.pairs import Pairs
-from tina_nli.corpora.readers.files import FORMATS, read_table
+from tina_nli.corpora.readers.files import FORMATS, read_tables
 from tina_nli.corpora.readers.objects import is_dataset, is_frame
 from tina_nli.corpora.readers.tables import Table, joined
 from tina_nli.corpora.readers.text_files import format_of
@@ -119,15 +119,21 @@ class Source:
         self, split: str | Sequence[str] = TRAIN, keep: Keep = Keep.LABELLED, others: bool = False
     ) -> Pairs:
         """The pairs of one split, or of several together. `others` keeps the other columns."""
-        labels = None if self.corpus else self.options.labels
-        return pairs_of(self.table(split, others), labels, keep)
-
-    def table(self, split: str | Sequence[str], others: bool = False) -> Table:
         names = self.splits.resolve(split) if isinstance(split, str) else split
-        layout = pair_layout(self.options.columns, others)
-        tables = [self._store[name](layout) for name in names]
+        tables = list(self.tables(names, None, others))
         is_whole = self.corpus or WHOLE in names
-        return joined(tables, tables[0].source if is_whole else f"{self.name}@{'+'.join(names)}")
+        name = (
+            (self.title if self.corpus else self.name)
+            if is_whole
+            else f"{self.name}@{'+'.join(names)}"
+        )
+        return pairs_of(joined(tables, name), None if self.corpus else self.options.labels, keep)
+
+    def tables(self, splits: Sequence[str], size: int | None, others: bool) -> Iterator[Table]:
+        """The raw rows, at most `size` at a time."""
+        layout = replace(pair_layout(self.options.columns, others), rows_at_a_time=size)
+        for split in splits:
+            yield from self._store[split](layout)
 
     def held_out(self, others: bool = False) -> dict[str, Pairs]:
         """The pairs that training must not see, labelled or not."""
@@ -138,7 +144,7 @@ class Source:
     def _store(self) -> stores.Store:
         data, path, encoding = self.in_memory, self.path, self.options.encoding
         if corpus := self.corpus:
-            store: stores.Store = {s: partial(catalogue_table, corpus, s) for s in corpus.splits}
+            store: stores.Store = {s: partial(catalogue_tables, corpus, s) for s in corpus.splits}
             return store | (
                 {NEG: Source.of_corpus(corpus.neg)._store["test"]} if corpus.neg else {}
             )
@@ -148,7 +154,7 @@ class Source:
             layout = pair_layout(self.options.columns)
             return stores.folder_store(path, self.config, encoding, layout, self.name)
         if path:
-            return {WHOLE: partial(read_table, path, encoding, None)}
+            return {WHOLE: partial(read_tables, path, encoding, None)}
         if self.is_on_hub:
             return stores.dataset_store(self.name, self.config, encoding, self.name)
         raise TinaError(

@@ -1,22 +1,23 @@
 """The splits of a folder or a Hub dataset, each read only when it is needed."""
 
 import re
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import suppress
+from dataclasses import replace
 from functools import cache, partial
 from pathlib import Path
 from typing import Any
 
 from tina_nli.corpora.columns import ColumnsMissing, Layout
 from tina_nli.corpora.downloads import explained
-from tina_nli.corpora.readers.files import FORMATS, read_table
-from tina_nli.corpora.readers.objects import table_of
-from tina_nli.corpora.readers.tables import Table, joined
+from tina_nli.corpora.readers.files import FORMATS, read_tables
+from tina_nli.corpora.readers.objects import tables_of
+from tina_nli.corpora.readers.tables import Table
 from tina_nli.corpora.readers.text_files import format_of
 from tina_nli.corpora.splits import WHOLE, split_in
 from tina_nli.errors import TinaError
 
-Store = dict[str, Callable[[Layout], Table]]
+Store = dict[str, Callable[[Layout], Iterator[Table]]]
 
 _NOT_DATA = re.compile(
     r"[._].*|(readme|licen[cs]e|dataset_infos?|metadata|tina)\..*|.*\.partial", re.I
@@ -25,7 +26,7 @@ _SHARD = re.compile(r"-\d{5}-of-\d{5}.*")
 
 
 def object_store(splits: Mapping[str, Any], source: str) -> Store:
-    return {str(name): partial(table_of, data, source) for name, data in splits.items()}
+    return {str(name): partial(tables_of, data, source) for name, data in splits.items()}
 
 
 def holds_data(folder: Path) -> bool:
@@ -57,9 +58,9 @@ def folder_store(
     # Beside named splits, any other file of pairs is a split that is held out.
     for name, file in unnamed if WHOLE not in splits else ():
         with suppress(ColumnsMissing):
-            read_table(file, encoding, layout=layout)
+            next(read_tables(file, encoding, None, replace(layout, rows_at_a_time=1)))
             splits.setdefault(name, []).append(file)
-    return {name: partial(_read, files, encoding, None, source) for name, files in splits.items()}
+    return {name: partial(_read, files, encoding, None) for name, files in splits.items()}
 
 
 def dataset_store(name: str, config: str | None, encoding: str | None, source: str) -> Store:
@@ -83,7 +84,7 @@ def dataset_store(name: str, config: str | None, encoding: str | None, source: s
 
         names = map(str, builder.config.data_files or loaded())
         return {
-            n: partial(lambda n, layout: table_of(loaded()[n], source, layout), n) for n in names
+            n: partial(lambda n, layout: tables_of(loaded()[n], source, layout), n) for n in names
         }
     splits = {str(split): list(files) for split, files in builder.config.data_files.items()}
     if not Path(name).is_dir():
@@ -93,7 +94,7 @@ def dataset_store(name: str, config: str | None, encoding: str | None, source: s
             root = Path(snapshot_download(name, repo_type="dataset", allow_patterns=wanted))
         splits = {split: [root / file for file in files] for split, files in inside.items()}
     return {
-        split: partial(_read, list(map(Path, files)), encoding, builder.info.features, source)
+        split: partial(_read, list(map(Path, files)), encoding, builder.info.features)
         for split, files in splits.items()
     }
 
@@ -109,13 +110,16 @@ def _saved_to_disk(folder: Path, source: str) -> Store:
 
 
 def _read(
-    files: list[Path], encoding: str | None, features: Any, source: str, layout: Layout
-) -> Table:
-    table = joined([read_table(file, encoding, layout=layout) for file in files], source)
-    if features and layout.is_header(names := list(features)):
-        if (place := layout.find(names, source).get("label")) is not None:
-            table.label_names = getattr(features[names[place]], "names", None)
-    return table
+    files: list[Path], encoding: str | None, features: Any, layout: Layout
+) -> Iterator[Table]:
+    """`features` are those of the dataset's card, which may name its integer labels."""
+    names = list(features or ())
+    place = layout.find(names, "The card").get("label") if layout.is_header(names) else None
+    for file in files:
+        for table in read_tables(file, encoding, None, layout):
+            if place is not None:
+                table.label_names = getattr(features[names[place]], "names", None)
+            yield table
 
 
 def _data_files(folder: Path) -> list[Path]:

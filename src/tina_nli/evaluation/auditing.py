@@ -18,7 +18,9 @@ from tina_nli.evaluation.consistency import Consistency, consistency
 from tina_nli.evaluation.gate import Failure, Floors, floors_for
 from tina_nli.evaluation.page import Report
 from tina_nli.models.loading import Model, named_models
-from tina_nli.models.predictors import RunOptions, check_model, predictor_of
+from tina_nli.models.predictors import check_model, predictor_of
+from tina_nli.models.ranks import is_main_rank
+from tina_nli.models.running import RunOptions
 from tina_nli.options import option
 from tina_nli.outputs.folders import written
 from tina_nli.outputs.records import Negator
@@ -80,7 +82,10 @@ def audit(
     lang: str | None = None,
     model_labels: Sequence[str] | None = None,
     beams: int = 1,
-    precision: str = "fp32",
+    precision: str = "auto",
+    device: str | None = None,
+    batch_size: int | None = None,
+    all_ranks: bool = True,
 ) -> Audit:
     """A report on one model, a list of them, or a dict that names each.
 
@@ -94,12 +99,14 @@ def audit(
             f"There is nothing to audit. Name a set in {option('on')}, or pass {option('data')}."
         )
     reads = [*named.values(), *(source.path for source in (*sets, own) if source)]
+    run = RunOptions(model_labels, beams, precision, device, batch_size, all_ranks)
+    out = out if is_main_rank(run) else None
     with nullcontext() if out is None else written(out, overwrite, reads) as folders:
         for model in named.values():
             check_model(model)
         benchmarks = load_benchmarks(sets)
         floors = floors_for([each.name for each in benchmarks], fail_under)
-        report = _audit(named, benchmarks, own, RunOptions(model_labels, beams, precision))
+        report = _audit(named, benchmarks, own, run)
         report.failures = [
             Failure(model=model.name, set=name, accuracy=model.results[name].accuracy, floor=floor)
             for model in report.models

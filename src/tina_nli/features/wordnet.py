@@ -6,7 +6,7 @@ from functools import cache
 
 from tina_nli.corpora.downloads import file_of
 from tina_nli.corpora.origins import pinned
-from tina_nli.corpora.readers.text_files import read_lines
+from tina_nli.corpora.readers.text_files import Lines
 
 Entry = tuple[str, str]
 """A lemma and its universal part of speech."""
@@ -55,5 +55,5 @@ def _related(relation: str, kind: str) -> list[tuple[Entry, Entry]]:
 
 
 def _rows(name: str) -> list[list[str]]:
-    lines = read_lines(file_of(pinned(f"wordnet-pt/{name}")))
+    lines = Lines(file_of(pinned(f"wordnet-pt/{name}")))
     return [line.rstrip("\r\n").split("\t") for line in lines if "\t" in line and line[0] != "#"]

@@ -102,7 +102,7 @@ def _eval_results(results: Mapping[str, SetScores]) -> list[EvalResult]:
             task_type="text-classification",
             task_name="Natural language inference",
             dataset_type=_hub_id(name),
-            dataset_name=result.title,
+            dataset_name=result.title + " (sample)" * bool(result.sampled_from),
             metric_type=metric,
             metric_name=title,
             metric_value=round(value, 4),

@@ -1,53 +1,120 @@
 """A classifier's answers on pairs."""
 
 import logging
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from contextlib import ExitStack
+from dataclasses import replace
+from functools import cached_property
 
 import numpy as np
 import torch
+from numpy.typing import NDArray
 from tqdm.auto import tqdm
 
 from tina_nli.corpora.pairs import Pairs
 from tina_nli.errors import TinaError
-from tina_nli.models.classifier import Classifier
-from tina_nli.models.devices import best_device, token_batches
+from tina_nli.models.classifier import Classifier, Encoded
+from tina_nli.models.devices import has_native_bf16, token_batches
+from tina_nli.models.fast.packing import Stem
 from tina_nli.models.forward import PairLogits, evaluating
+from tina_nli.models.running import RunOptions
 from tina_nli.scoring.answers import Predictions
 
 logger = logging.getLogger(__name__)
 
 _PAIRS_AT_A_TIME = 8192
 _CHARACTERS_AT_A_TIME = 1 << 21
+# Fewer pairs than this are scored sooner than the weights are copied or cast.
+_MANY_PAIRS = 64
+# A call is close if its two best logits are nearer than this, or than bf16 is seen to move them.
+_CLOSE_CALL, _SAFETY, _FEWEST_RESCORED = 0.1, 1.5, 4
 
 
 class ClassifierPredictor:
-    def __init__(self, classifier: Classifier, bf16: bool = False) -> None:
-        if not classifier.is_borrowed:
-            classifier.model.to(best_device())
-        self.classifier, self.forward = classifier, PairLogits(classifier, bf16)
+    """It may copy the weights, so make another once they change."""
 
-    @torch.no_grad()
+    def __init__(self, classifier: Classifier, options: RunOptions | None = None) -> None:
+        self.options = options or RunOptions()
+        model = self.options.placed(classifier.model, classifier.is_borrowed)
+        self.classifier = replace(classifier, model=model)
+
     def __call__(self, pairs: Pairs) -> Predictions:
-        classifier, device = self.classifier, self.classifier.model.device
-        probabilities = np.empty((len(pairs), len(classifier.labels)), np.float32)
-        truncated = 0
-        with (
-            evaluating(classifier.model),
-            tqdm(desc="Predicting", total=len(pairs), unit=" pairs", delay=1) as progress,
-        ):
-            for part in parts_of(pairs):
-                rows, cut = classifier.encode(pairs.premises[part], pairs.hypotheses[part])
-                truncated += cut
-                for batch in token_batches([len(row["input_ids"]) for row in rows], device):
-                    logits = self.forward([rows[at] for at in batch])
-                    probabilities[part][batch] = logits.softmax(-1).cpu().numpy()
-                    progress.update(len(batch))
-        if not np.isfinite(probabilities).all():
-            raise TinaError("The model's logits are not numbers. Its weights are damaged.")
-        if truncated:
-            logger.warning("%s pairs were cut to %s tokens.", truncated, classifier.max_length)
-        labels = [classifier.labels[best] for best in probabilities.argmax(axis=1)]
-        return Predictions(labels, classifier.labels, probabilities, truncated)
+        return answers_together([self], pairs)[0]
+
+    @cached_property
+    def for_few(self) -> PairLogits:
+        return PairLogits(self.classifier, self.options.precision == "bf16")
+
+    @cached_property
+    def for_many(self) -> PairLogits:
+        precision, model = self.options.precision, self.classifier.model
+        suits_bf16 = model.dtype == torch.float32 and has_native_bf16(model.device)
+        bf16 = precision == "bf16" or (precision == "auto" and suits_bf16)
+        return PairLogits(self.classifier, bf16, "score many")
+
+    def settle_close_calls(self, rows: list[Encoded], logits: NDArray[np.float32]) -> None:
+        """Score again in fp32 each row whose label bf16 may have changed."""
+        best = np.sort(logits, axis=1)
+        leads, is_settled = best[:, -1] - best[:, -2], np.zeros(len(rows), bool)
+        margin, moves = max(_CLOSE_CALL, np.sort(leads)[:_FEWEST_RESCORED].max()), []
+        while len(close := np.flatnonzero(~(leads > margin) & ~is_settled)):
+            [exact] = _logits([self.for_few], [rows[at] for at in close], self.options.batch_size)
+            moves += np.ptp(exact - logits[close], axis=1).tolist()
+            logits[close], is_settled[close] = exact, True
+            margin = max(margin, _SAFETY * np.quantile(moves, 0.98))
+
+
+@torch.no_grad()
+def answers_together(
+    predictors: Sequence[ClassifierPredictor], pairs: Pairs, shared_layers: int = 0
+) -> list[Predictions]:
+    """The answers of models that read text alike, and whose lowest `shared_layers` are the same."""
+    first, cut = predictors[0].classifier, 0
+    forwards = [each.for_many if len(pairs) >= _MANY_PAIRS else each.for_few for each in predictors]
+    stem, parts = Stem(shared_layers), []
+    with ExitStack() as stack:
+        for forward in forwards:
+            stack.enter_context(evaluating(forward.model))
+            if forward.packed:
+                forward.packed.stem = stem
+        progress = stack.enter_context(
+            tqdm(desc="Predicting", total=len(pairs), unit=" pairs", delay=1, leave=False)
+        )
+        for part in parts_of(pairs):
+            rows, count = first.encode(pairs.premises[part], pairs.hypotheses[part])
+            cut += count
+            parts.append(_logits(forwards, rows, predictors[0].options.batch_size, progress))
+            for predictor, forward, logits in zip(predictors, forwards, parts[-1], strict=True):
+                if forward.bf16 and predictor.options.precision == "auto":
+                    predictor.settle_close_calls(rows, logits)
+    if cut:
+        logger.warning("%s pairs were cut to %s tokens.", cut, first.max_length)
+    return [_predictions(np.concatenate(each), first, cut) for each in zip(*parts, strict=True)]
+
+
+def _logits(
+    forwards: Sequence[PairLogits],
+    rows: list[Encoded],
+    most_rows: int | None,
+    bar: tqdm | None = None,
+) -> list[NDArray[np.float32]]:
+    lengths = [len(row["input_ids"]) for row in rows]
+    order, found = [], []
+    for batch in token_batches(lengths, forwards[0].model.device, most_rows):
+        chosen = [rows[at] for at in batch]
+        found.append([forward(chosen) for forward in forwards])
+        order += batch
+        if bar is not None:
+            bar.update(len(batch))
+    # Fetched once, so that a GPU works on one batch while the next is laid out.
+    return [torch.cat(each).cpu().numpy()[np.argsort(order)] for each in zip(*found, strict=True)]
+
+
+def _predictions(logits: NDArray[np.float32], classifier: Classifier, cut: int) -> Predictions:
+    if not np.isfinite(logits).all():
+        raise TinaError("The model's logits are not numbers. Its weights are damaged.")
+    labels = [classifier.labels[best] for best in logits.argmax(axis=1)]
+    return Predictions(labels, classifier.labels, torch.from_numpy(logits).softmax(1).numpy(), cut)
 
 
 def parts_of(pairs: Pairs) -> Iterator[slice]:

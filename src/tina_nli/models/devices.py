@@ -1,8 +1,10 @@
 """The device to run on, what it can do, and batches that suit it."""
 
 from collections.abc import Iterator, Sequence
+from typing import Any
 
 import torch
+from torch import Tensor
 
 from tina_nli.errors import TinaError
 from tina_nli.options import option
@@ -24,19 +26,33 @@ def has_native_bf16(device: torch.device) -> bool:
     return device.type == "cpu" and getattr(torch.cpu, "_is_avx512_bf16_supported", bool)()
 
 
-def is_bf16(precision: str) -> bool:
-    if precision not in ("fp32", "bf16"):
-        raise TinaError(f"Unknown {option('precision', precision)}. Choose fp32 or bf16.")
-    return precision == "bf16"
+def device_named(name: str | int | torch.device) -> torch.device:
+    try:
+        return torch.empty(0, device=name).device
+    except (RuntimeError, AssertionError, ImportError) as error:
+        raise TinaError(
+            f"{option('device', str(name))} cannot be used: {str(error).splitlines()[0]}. "
+            "Choose cpu, or a device that this machine has, such as cuda:0."
+        ) from error
 
 
-def token_batches(lengths: Sequence[int], device: torch.device) -> Iterator[list[int]]:
+def moved(values: Any, device: torch.device) -> Tensor:
+    """An array on the device. From pinned memory, the copy does not make the host wait."""
+    tensor = torch.as_tensor(values)
+    if device.type == "cuda":
+        return tensor.pin_memory().to(device, non_blocking=True)
+    return tensor.to(device)
+
+
+def token_batches(
+    lengths: Sequence[int], device: torch.device, most_rows: int | None = None
+) -> Iterator[list[int]]:
     """Row numbers from shortest to longest, in batches of about the same number of tokens."""
     budget = _BATCH_TOKENS.get(device.type, _BATCH_TOKENS["cuda"])
     batch: list[int] = []
     tokens = 0
     for row in sorted(range(len(lengths)), key=lengths.__getitem__):
-        if batch and tokens + lengths[row] > budget:
+        if batch and (tokens + lengths[row] > budget or len(batch) == most_rows):
             yield batch
             batch, tokens = [], 0
         batch.append(row)

@@ -8,34 +8,49 @@ import logging
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, nullcontext
 from itertools import chain
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
+import numpy as np
 import torch
 from torch import Tensor
 
 from tina_nli.models.classifier import Classifier, Encoded
-from tina_nli.models.fast.cpu_kernels import FastCpuKernels
+from tina_nli.models.devices import moved
+from tina_nli.models.fast.bert import PackedBert
+from tina_nli.models.fast.cpu_kernels import FastCpuKernels, onednn_works
+from tina_nli.models.fast.deberta import PackedDeberta
 from tina_nli.models.fast.grouping import length_groups
-from tina_nli.models.fast.packing import can_pack, packed_logits
+from tina_nli.models.fast.linears import FixedLinears, Linears
+from tina_nli.models.fast.modernbert import PackedModernBert
+from tina_nli.models.fast.packing import Packed
 
 logger = logging.getLogger(__name__)
 
+FAMILIES: dict[str, type[Packed]] = {
+    **dict.fromkeys(("bert", "roberta", "xlm-roberta", "camembert"), PackedBert),
+    "deberta-v2": PackedDeberta,
+    "modernbert": PackedModernBert,
+}
 # What one more pass through the model costs, in tokens.
 _PASS_COST = {"cpu": 120, "cuda": 4096}
 _TRIAL = (("A man is not on a red boat, and a dog is.", "A dog."), ("A man is on a boat.", "No."))
 # Shares of the largest stock value. Rounding alone moves a result by a tenth of these or less.
 _TOLERANCE, _LOW_PRECISION_TOLERANCE = 2e-4, 1e-1
 
+Use = Literal["train", "score", "score many"]
+"""To score many rows, the weights are copied into a faster form, and must not change after."""
+
 
 class Route(NamedTuple):
-    layout: str
-    """`packed`: no padding. `grouped`: a padded pass for each length. `single`: one a row."""
+    layout: Literal["fixed", "packed", "grouped", "padded", "single"]
+    """`fixed` and `packed` use no padding. The others call the model's own forward: once for each
+    group of like length, once in all, or once for each row."""
     cpu_kernels: bool = False
 
 
 STOCK = Route("single")
 WHOLE_BATCH = Route("padded")
-"""One call of the model's own forward, as a sharded model needs."""
+"""What a sharded model needs."""
 
 
 class PairLogits(torch.nn.Module):
@@ -45,55 +60,87 @@ class PairLogits(torch.nn.Module):
         self,
         classifier: Classifier,
         bf16: bool = False,
+        use: Use = "score",
         route: Route | None = None,
-        gradients: bool = False,
     ) -> None:
         super().__init__()
-        self.classifier, self.model, self.bf16 = classifier, classifier.model, bf16
-        self.route = route or self._fastest_route(gradients)
+        self.classifier, self.model = classifier, classifier.model
+        self._take(route or STOCK, bf16)
+        if not route:
+            with evaluating(self.model), torch.set_grad_enabled(use == "train"):
+                self._take_fastest(use, bf16)
 
     def forward(self, rows: Sequence[Encoded]) -> Tensor:
-        return self._logits(rows, self.route, self.bf16)
-
-    def _logits(self, rows: Sequence[Encoded], route: Route, bf16: bool) -> Tensor:
-        device = self.model.device.type
-        with kernels(device, bf16, route.cpu_kernels):
-            if route.layout == "packed":
-                return packed_logits(self.model, rows).float()
-            groups = [list(range(len(rows)))]
-            if route.layout == "single":
-                groups = [[at] for at in groups[0]]
-            elif route.layout == "grouped":
+        device, (layout, cpu_kernels) = self.model.device, self.route
+        with kernels(device.type, self.bf16, cpu_kernels and layout != "fixed"):
+            if self.packed:
+                return self.packed(rows).float()
+            groups = [[at] for at in range(len(rows))] if layout == "single" else [range(len(rows))]
+            if layout == "grouped":
                 lengths = [len(row["input_ids"]) for row in rows]
-                groups = length_groups(lengths, _PASS_COST.get(device, _PASS_COST["cuda"]))
+                groups = length_groups(lengths, _PASS_COST.get(device.type, _PASS_COST["cuda"]))
             logits = torch.cat([self._padded([rows[at] for at in group]) for group in groups])
-        return logits[torch.tensor(list(chain.from_iterable(groups))).argsort()].float()
+        return logits.index_select(0, moved(np.argsort(list(chain(*groups))), device)).float()
 
     def _padded(self, rows: Sequence[Encoded]) -> Tensor:
-        logits: Tensor = self.model(**self.classifier.pad(rows).to(self.model.device)).logits
+        inputs = self.classifier.pad(rows)
+        logits: Tensor = self.model(
+            **{k: moved(v, self.model.device) for k, v in inputs.items()}
+        ).logits
         return logits
 
-    def _fastest_route(self, gradients: bool) -> Route:
-        rows = self.classifier.encode(*_TRIAL)[0]
-        layouts = ["packed"] * can_pack(self.model) + ["grouped"]
-        uses_kernels = (True, False) if self.model.device.type == "cpu" else (False,)
-        is_exact = self.model.dtype == torch.float32
-        is_exact &= torch.get_float32_matmul_precision() == "highest"
+    def _take(self, route: Route, bf16: bool) -> None:
+        self.route, self.bf16, self.packed = route, bf16, None
+        if route.layout in ("fixed", "packed"):
+            linears = FixedLinears(route.cpu_kernels) if route.layout == "fixed" else Linears()
+            self.packed = FAMILIES[self.model.config.model_type](self.model, linears)
+
+    def _take_fastest(self, use: Use, bf16: bool) -> None:
+        rows, model = self.classifier.encode(*_TRIAL)[0], self.model
+        is_exact = (
+            model.dtype == torch.float32 and torch.get_float32_matmul_precision() == "highest"
+        )
         tolerance = _TOLERANCE if is_exact else _LOW_PRECISION_TOLERANCE
-        with evaluating(self.model), torch.set_grad_enabled(gradients):
-            expected = self._trial(rows, STOCK, False)
-            routes = (Route(layout, each) for layout in layouts for each in uses_kernels)
-            route = next((r for r in routes if self._agrees(rows, r, expected, tolerance)), STOCK)
-            if self.bf16 and not self._runs_in_bf16(rows, route):
-                logger.warning("This model does not run in bf16, so it runs in fp32.")
-                self.bf16 = False
-        return route
+        self._take(STOCK, False)
+        expected = self._trial(rows)
+        for route in self._routes(use):
+            if self._agrees(route, False, rows, expected, tolerance):
+                if not bf16 or self._agrees(route, True, rows, expected, None):
+                    return
+                # A processor with no bf16 of its own may lack the kernels for fixed weights in it.
+                if route.layout != "fixed":
+                    break
+        else:
+            route = STOCK
+            if bf16 and self._agrees(route, True, rows, expected, None):
+                return
+        if bf16:
+            logger.warning("This model does not run in bf16, so it runs in fp32.")
+        self._take(route, False)
+
+    def _routes(self, use: Use) -> Iterator[Route]:
+        on_cpu = self.model.device.type == "cpu"
+        if self.model.config.model_type in FAMILIES:
+            if use == "score many":
+                yield Route("fixed", on_cpu and onednn_works())
+            yield Route("packed", on_cpu)
+        yield Route("grouped", on_cpu)
+        yield from [Route("grouped")] * on_cpu
 
     def _agrees(
-        self, rows: list[Encoded], route: Route, expected: list[Tensor], tolerance: float
+        self,
+        route: Route,
+        bf16: bool,
+        rows: list[Encoded],
+        expected: list[Tensor],
+        tolerance: float | None,
     ) -> bool:
+        """With no `tolerance`, whether it runs and gives numbers."""
         try:
-            found = self._trial(rows, route, False)
+            self._take(route, bf16)
+            found = self._trial(rows)
+            if tolerance is None:
+                return all(each.isfinite().all() for each in found)
             return all(
                 a.shape == b.shape and (a - b).abs().max() <= tolerance * b.abs().max() + 1e-6
                 for a, b in zip(found, expected, strict=True)
@@ -102,15 +149,9 @@ class PairLogits(torch.nn.Module):
             logger.debug("%s is not used: %r", route, error)
             return False
 
-    def _runs_in_bf16(self, rows: list[Encoded], route: Route) -> bool:
-        try:
-            return all(each.isfinite().all() for each in self._trial(rows, route, True))
-        except RuntimeError:
-            return False
-
-    def _trial(self, rows: list[Encoded], route: Route, bf16: bool) -> list[Tensor]:
-        """The logits and, in training, the gradients of each layer's vectors."""
-        logits = self._logits(rows, route, bf16)
+    def _trial(self, rows: list[Encoded]) -> list[Tensor]:
+        """The logits and, in training, the gradients of each layer's vectors or adapters."""
+        logits = self.forward(rows)
         if not logits.requires_grad:
             return [logits]
         weights = [weight for weight in self.model.parameters() if weight.requires_grad]
@@ -121,6 +162,9 @@ class PairLogits(torch.nn.Module):
 
 @contextmanager
 def kernels(device: str, bf16: bool, cpu_kernels: bool) -> Iterator[None]:
+    if not torch.amp.is_autocast_available(device):
+        yield
+        return
     # Turned off in so many words, since a launcher may have turned it on around the call.
     precision = torch.autocast(device, torch.bfloat16, enabled=bf16)
     is_launchers_fp16 = torch.is_autocast_enabled(device) and (

@@ -20,15 +20,21 @@ class FunctionPredictor:
     """
 
     def __init__(
-        self, function: Callable[[list[str], list[str]], Any], order: Sequence[str] | None
+        self,
+        function: Callable[[list[str], list[str]], Any],
+        order: Sequence[str] | None,
+        batch_size: int | None,
     ) -> None:
-        self.function, self.order = function, label_order(order) if order else None
+        self.function, self.batch_size = function, batch_size
+        self.order = label_order(order) if order else None
 
     def __call__(self, pairs: Pairs) -> Predictions:
-        found = self.function(list(pairs.premises), list(pairs.hypotheses))
-        if hasattr(found, "columns"):
-            found = found.to_dict("records")
-        answers = found.tolist() if hasattr(found, "tolist") else list(found)
+        answers: list[Any] = []
+        size = self.batch_size or len(pairs)
+        for part in (slice(start, start + size) for start in range(0, len(pairs), size)):
+            found = self.function(pairs.premises[part], pairs.hypotheses[part])
+            found = found.to_dict("records") if hasattr(found, "columns") else found
+            answers += found.tolist() if hasattr(found, "tolist") else list(found)
         if len(answers) != len(pairs):
             raise TinaError(
                 f"The function gave {len(answers)} answers for {len(pairs)} pairs. It must take a "

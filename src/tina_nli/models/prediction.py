@@ -1,34 +1,40 @@
-"""A model's answers beside the rows that they are for."""
+"""A model's answers beside the rows that they are for, a few thousand rows at a time."""
 
-from collections.abc import Sequence
+import logging
+import mmap
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from itertools import pairwise
+from tempfile import TemporaryFile
 from typing import TYPE_CHECKING
 
 import numpy as np
 import pyarrow as pa
+from tqdm.auto import tqdm
 
-from tina_nli.corpora.cleaning import EMPTY_SENTENCE, Keep, pairs_of, texts_of
+from tina_nli.corpora.cleaning import EMPTY_SENTENCE, arrow_texts, others_of, texts_of
 from tina_nli.corpora.columns import Columns
 from tina_nli.corpora.labels import Labels, read_labels
-from tina_nli.corpora.others import Others, arrow_column
+from tina_nli.corpora.others import Others, arrow_column, stacked
+from tina_nli.corpora.pairs import Pairs
 from tina_nli.corpora.readers.tables import Table
 from tina_nli.corpora.source import Data, ReadOptions, Source
 from tina_nli.errors import TinaError
-from tina_nli.features.model import Baseline
 from tina_nli.models.loading import Model
-from tina_nli.models.predictors import RunOptions, predictor_of
-from tina_nli.options import option
-from tina_nli.scoring.answers import Predictions
+from tina_nli.models.predictors import check_model, predictor_of
+from tina_nli.models.running import RunOptions
+from tina_nli.scoring.answers import Predictions, Predictor
 
 if TYPE_CHECKING:
     from datasets import Dataset
 
+logger = logging.getLogger(__name__)
 
-@dataclass
-class Answered:
-    table: pa.Table
-    others: Others
+ROWS_AT_A_TIME = 4096
+REASON = "no_answer_reason"
+_MOST_LABELS = 100
+_SIDES = ("premise", "hypothesis")
 
 
 def predict(
@@ -41,46 +47,104 @@ def predict(
     split: str | None = None,
     model_labels: Sequence[str] | None = None,
     beams: int = 1,
-    precision: str = "fp32",
+    precision: str = "auto",
+    device: str | None = None,
+    batch_size: int | None = None,
+    all_ranks: bool = True,
     explain: bool = False,
 ) -> "Dataset":
     """One row for each row of `data`, in order, with the answer as `label` and each `p_LABEL`.
 
     The input's own label comes back as `gold_label`, and its other columns as they were. A row
-    with an empty sentence has no answer, and `no_answer_reason` says so.
+    with an empty sentence has no answer, and `no_answer_reason` says so. A large result lies in a
+    temporary file. Under a launcher every rank must make the call, unless `all_ranks` is false.
     """
     source = Source(data, ReadOptions(columns, labels, encoding), split)
-    answered = answer(model, source, RunOptions(model_labels, beams, precision), explain)
-    return answered.others.dataset(answered.table)
+    options = RunOptions(model_labels, beams, precision, device, batch_size, all_ranks, explain)
+    answers = Answers(model, source, options)
+    parts = list(answers) if answers.rows <= ROWS_AT_A_TIME else _on_disk(iter(answers))
+    return Others(answers.others, answers.features).dataset(stacked(parts))
 
 
-def answer(model: Model, source: Source, options: RunOptions, explain: bool = False) -> Answered:
-    """`predict`'s rows in Arrow, which spares a command the import of `datasets`."""
-    table = source.table(source.splits.predicted, others=True)
-    pairs = pairs_of(table, keep=Keep.TEXT)
-    gold = _gold_labels(table, None if source.corpus else source.options.labels)
-    predictor = predictor_of(model, options)
-    if isinstance(predictor, Baseline):
-        predictions = predictor(pairs, explain)
-    elif explain:
-        raise TinaError(
-            f"Only a model from tina baseline has features to show. Drop {option('explain')}."
+@dataclass
+class Answers:
+    """`predict`'s rows as Arrow tables that have the same columns.
+
+    The input is read through once first, so that a fault in its last row wastes no scoring.
+    """
+
+    model: Model
+    source: Source
+    options: RunOptions
+    rows: int = 0
+    others: dict[str, None] = field(default_factory=dict)
+    features: dict[str, object] = field(default_factory=dict)
+
+    def __post_init__(self) -> None:
+        check_model(self.model)
+        cells: dict[str, None] = {}
+        self._has_labels, empty = False, 0
+        for table in self._tables():
+            empty += int((~_sentences(table)[1]).sum())
+            self.rows += len(table)
+            self.others |= dict.fromkeys(table.others)
+            self.features |= table.features
+            self._has_labels |= "label" in table.columns
+            with suppress(TinaError):
+                cells |= dict.fromkeys(
+                    texts_of(table, "label") if len(cells) < _MOST_LABELS else ()
+                )
+        if empty == self.rows:
+            raise TinaError(f"{self.source.name} holds no usable pair. Check the data.")
+        if empty:
+            logger.warning("%s of %s rows have an empty sentence, and no answer.", empty, self.rows)
+        self._gold = self._gold_labels(list(cells), table) if self._has_labels else None
+        self._only = [table] if len(table) == self.rows else None
+
+    def __iter__(self) -> Iterator[pa.Table]:
+        predictor = predictor_of(self.model, self.options)
+        with tqdm(desc="Rows", total=self.rows, disable=bool(self._only), delay=1) as progress:
+            for table in self._only or self._tables():
+                yield self._answered(table, predictor)
+                progress.update(len(table))
+
+    def _tables(self) -> Iterator[Table]:
+        return self.source.tables(self.source.splits.predicted, ROWS_AT_A_TIME, others=True)
+
+    def _gold_labels(self, cells: list[str], table: Table) -> dict[str, str | None] | None:
+        """In the answers' own words, so that the two compare. Unknown labels stay as they were."""
+        given = None if self.source.corpus else self.source.options.labels
+        with suppress(*[TinaError] * (not given)):
+            if 0 < len(cells) < _MOST_LABELS:
+                labels = read_labels(cells, table.label_names, given, table.source, False)[0]
+                return dict(zip(cells, labels, strict=True))
+        return None
+
+    def _answered(self, table: Table, predictor: Predictor) -> pa.Table:
+        sentences, is_whole = _sentences(table)
+        # A part with no whole pair still needs the columns of an answer.
+        pairs = Pairs(sentences.filter(is_whole)) if is_whole.any() else Pairs.of(["a"], ["a"])
+        answers = _columns(predictor(pairs)).take(pa.array(is_whole.cumsum() - 1, mask=~is_whole))
+        columns = {name: each[name] for each in (sentences, answers) for name in each.column_names}
+        columns[REASON] = pa.array(
+            [None if each else EMPTY_SENTENCE for each in is_whole], "string"
         )
-    else:
-        predictions = predictor(pairs)
+        if self._gold is not None:
+            columns["gold_label"] = pa.array(
+                map(self._gold.get, texts_of(table, "label")), "string"
+            )
+        elif self._has_labels:
+            columns["gold_label"] = arrow_column(table.columns.get("label", [None] * len(table)))
+        own = others_of(table).columns
+        others = Others({name: own.get(name, pa.nulls(len(table))) for name in self.others})
+        return others.beside(pa.table(columns), np.arange(len(table)))
 
-    places = np.full(len(table), -1)
-    places[pairs.numbers("source_id")] = np.arange(len(pairs))
-    answers = _columns(predictions).take(pa.array(places, mask=places < 0))
-    columns = {side: pa.array(texts_of(table, side)) for side in ("premise", "hypothesis")}
-    columns |= dict(zip(answers.column_names, answers.columns, strict=True))
-    if pairs.skipped:
-        columns["no_answer_reason"] = pa.array(
-            [EMPTY_SENTENCE if at < 0 else None for at in places]
-        )
-    if gold is not None:
-        columns["gold_label"] = gold
-    return Answered(pairs.others.beside(pa.table(columns), np.arange(len(table))), pairs.others)
+
+def _sentences(table: Table) -> tuple[pa.Table, np.ndarray]:
+    """The pairs, and which of them have both their sentences."""
+    texts = [texts_of(table, side) for side in _SIDES]
+    is_whole = np.fromiter(map(all, zip(*texts, strict=True)), bool)
+    return pa.table([arrow_texts(each, table) for each in texts], _SIDES), is_whole
 
 
 def _columns(predictions: Predictions) -> pa.Table:
@@ -96,11 +160,14 @@ def _columns(predictions: Predictions) -> pa.Table:
     return pa.table(columns)
 
 
-def _gold_labels(table: Table, given: Labels | None) -> pa.Array | None:
-    """In the answers' own words, so that the two compare. Unknown labels stay as they were."""
-    if "label" not in table.columns:
-        return None
-    with suppress(*[TinaError] * (not given)):
-        found = read_labels(texts_of(table, "label"), table.label_names, given, table.source)[0]
-        return pa.array(found, pa.string())
-    return arrow_column(table.columns["label"])
+def _on_disk(tables: Iterator[pa.Table]) -> list[pa.Table]:
+    """The tables, mapped from a file that has no name and goes when they do."""
+    with TemporaryFile() as file:
+        ends = [0]
+        for table in tables:
+            with pa.ipc.new_stream(file, table.schema) as stream:
+                stream.write_table(table)
+            ends.append(file.tell())
+        file.flush()
+        mapped = pa.py_buffer(mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ))
+    return [pa.ipc.open_stream(mapped[start:end]).read_all() for start, end in pairwise(ends)]

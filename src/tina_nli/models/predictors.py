@@ -1,25 +1,19 @@
 """Any kind of model as a `Predictor`."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 from tina_nli.errors import TinaError
 from tina_nli.features.model import Baseline, is_baseline
 from tina_nli.models.classifying import ClassifierPredictor
-from tina_nli.models.devices import is_bf16
 from tina_nli.models.functions import FunctionPredictor
 from tina_nli.models.loading import Model, classifier_of, config_of, is_name, objects_of
+from tina_nli.models.ranks import SharedPredictor, world_of
+from tina_nli.models.running import RunOptions
 from tina_nli.models.text_to_text import TextToTextPredictor, is_text_to_text
 from tina_nli.options import option
 from tina_nli.scoring.answers import Predictor
-
-
-@dataclass(frozen=True)
-class RunOptions:
-    model_labels: Sequence[str] | None = None
-    beams: int = 1
-    precision: str = "fp32"
 
 
 def check_model(model: Model) -> None:
@@ -30,13 +24,24 @@ def check_model(model: Model) -> None:
 
 def predictor_of(model: Model, options: RunOptions | None = None) -> Predictor:
     options = options or RunOptions()
-    bf16 = is_bf16(options.precision)
+    world = world_of(options)
+    if world and options.device is None:
+        options = replace(options, device=world.device)
+    predictor = _alone(model, options)
+    return SharedPredictor(predictor, world) if world and world.num_processes > 1 else predictor
+
+
+def _alone(model: Model, options: RunOptions) -> Predictor:
     if is_name(model) and is_baseline(model):
-        return Baseline.load(Path(model))
+        return partial(Baseline.load(Path(model)), explain=options.explain)
+    if options.explain:
+        raise TinaError(
+            f"Only a model from tina baseline has features to show. Drop {option('explain')}."
+        )
     if callable(model) and not objects_of(model):
-        return FunctionPredictor(model, options.model_labels)
+        return FunctionPredictor(model, options.model_labels, options.batch_size)
     if is_text_to_text(model):
-        return TextToTextPredictor(model, options.beams, bf16)
+        return TextToTextPredictor(model, options)
     if options.beams != 1:
         raise TinaError(f"A classifier has no beams. Drop {option('beams')}.")
-    return ClassifierPredictor(classifier_of(model, options.model_labels), bf16)
+    return ClassifierPredictor(classifier_of(model, options.model_labels), options)

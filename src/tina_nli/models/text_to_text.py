@@ -9,9 +9,10 @@ from tina_nli.errors import TinaError
 from tina_nli.logic.labels import THREE_WAY, TWO_WAY, label_named, scheme_of
 from tina_nli.models.classifier import MAX_LENGTH, Classifier
 from tina_nli.models.classifying import parts_of
-from tina_nli.models.devices import best_device, token_batches
+from tina_nli.models.devices import token_batches
 from tina_nli.models.forward import evaluating, kernels
 from tina_nli.models.loading import Model, config_of, is_name, name_of, objects_of
+from tina_nli.models.running import RunOptions
 from tina_nli.pretrained import check_vocabulary, load_tokenizer, load_weights
 from tina_nli.scoring.answers import Predictions
 
@@ -31,15 +32,15 @@ def is_text_to_text(model: Model) -> bool:
 class TextToTextPredictor:
     """An odd answer that names no label is kept as it is, and so counts as wrong."""
 
-    def __init__(self, model: Model, beams: int = 1, bf16: bool = False) -> None:
-        self.name, self.beams = name_of(model), beams
+    def __init__(self, model: Model, options: RunOptions) -> None:
+        self.name, self.options = name_of(model), options
         objects = None if is_name(model) else objects_of(model)
         if objects is None:
-            dtype = torch.bfloat16 if bf16 else torch.float32
+            dtype = torch.bfloat16 if options.precision == "bf16" else torch.float32
             kind = transformers.AutoModelForSeq2SeqLM
             network = load_weights(kind, str(model), config_of(model), dtype=dtype)
-            objects = network.to(best_device()), load_tokenizer(str(model))
-        self.model, self.tokenizer = objects
+            objects = network, load_tokenizer(str(model))
+        self.model, self.tokenizer = options.placed(objects[0], not is_name(model)), objects[1]
         check_vocabulary(self.tokenizer, self.model, self.name)
         self._tokenize = Classifier(*objects, (), MAX_LENGTH).tokenize
 
@@ -52,7 +53,8 @@ class TextToTextPredictor:
         encoded = (self._tokenize(prompts[part])["input_ids"] for part in parts_of(pairs))
         lengths = [len(ids) for part in encoded for ids in part]
         labels = [""] * len(prompts)
-        batches = list(token_batches([length // 4 + 1 for length in lengths], self.model.device))
+        costs = [length // 4 + 1 for length in lengths]
+        batches = list(token_batches(costs, self.model.device, self.options.batch_size))
         for batch in tqdm(batches, "Predicting", delay=1):
             for at, answer in zip(batch, self._answers([prompts[at] for at in batch]), strict=True):
                 labels[at] = label_named(answer) or answer
@@ -71,7 +73,7 @@ class TextToTextPredictor:
         with evaluating(self.model), kernels(device.type, False, device.type == "cpu"):
             output = self.model.generate(
                 **inputs.to(device),
-                num_beams=self.beams,
+                num_beams=self.options.beams,
                 do_sample=False,
                 max_new_tokens=_LONGEST_ANSWER_TOKENS,
             )

@@ -20,7 +20,6 @@ from tina_nli.evaluation.comparison import correctness
 from tina_nli.evaluation.page import Report
 from tina_nli.models.classifier import Classifier
 from tina_nli.models.classifying import ClassifierPredictor
-from tina_nli.models.devices import is_bf16
 from tina_nli.models.loading import (
     Model,
     check_is_classifier,
@@ -29,6 +28,7 @@ from tina_nli.models.loading import (
     named_models,
     own_classifier,
 )
+from tina_nli.models.running import RunOptions
 from tina_nli.monotonicity import pictures
 from tina_nli.monotonicity.representations import Row, cached, extract, identity_of
 from tina_nli.monotonicity.tasks import TASKS, ProbeScores, TaskScores, run_task
@@ -89,7 +89,7 @@ class _Study:
     rows: list[Row]
     benchmarks: Sequence[Benchmark]
     layer: int
-    bf16: bool
+    options: RunOptions
 
 
 def probe(
@@ -118,7 +118,7 @@ def probe(
             raise TinaError(f"{name} has layers 0 to {layers}. Change {option('layer')}.")
     reads = [*named.values(), *(each.path for each in (source, *sets))]
     with nullcontext() if out is None else written(out, overwrite, reads) as folders:
-        study = _Study(_rows(source), load_benchmarks(sets), layer, is_bf16(precision))
+        study = _Study(_rows(source), load_benchmarks(sets), layer, RunOptions(precision=precision))
         identities = {n: identity_of(str(m)) if is_name(m) else None for n, m in named.items()}
         reports = [
             _report(name, own_classifier(model, model_labels, ()), identities[name], study)
@@ -167,7 +167,7 @@ def _untrained(classifier: Classifier) -> Classifier:
 
 def _report(name: str, classifier: Classifier, identity: str | None, study: _Study) -> ModelProbes:
     """A model in memory has no `identity`, so its vectors are not cached."""
-    rows, bf16 = study.rows, study.bf16
+    rows, bf16 = study.rows, study.options.precision == "bf16"
     found = (
         cached(classifier, identity, rows, bf16) if identity else extract(classifier, rows, bf16)
     )
@@ -177,7 +177,7 @@ def _report(name: str, classifier: Classifier, identity: str | None, study: _Stu
     benchmark = Benchmark("nli-xy", "NLI-XY", pairs, by_direction(pairs))
     labels = classifier.labels
     answers = Predictions([labels[at] for at in found["logits"][test].argmax(1)], labels)
-    results = results_of(ClassifierPredictor(classifier, bf16), study.benchmarks)
+    results = results_of(ClassifierPredictor(classifier, study.options), study.benchmarks)
     layers = [
         {task.feature: run_task(task, vectors, rows) for task in TASKS}
         for vectors in tqdm(found["xy"], desc="Probing layers", delay=1)

@@ -91,6 +91,8 @@ class DataUsed(BaseModel):
 class RowsUsed(DataUsed):
     lang: str
     original_rows: int = 0
+    sampled_from: int = omitted_if_empty(int)
+    """How many pairs the source has, if rows were derived from only a sample of them."""
     shared_with_benchmarks: int = omitted_if_empty(int)
 
 

@@ -3,6 +3,7 @@
 import zlib
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from random import Random
 from typing import Any
 
 from tina_nli.corpora.catalogue import CATALOGUE
@@ -29,6 +30,21 @@ class Benchmark:
     pairs: Pairs
     groups: Groups = field(default_factory=dict)
     lang: str = "en"
+    sampled_from: int = 0
+
+    def sample(self, most_rows: int) -> "Benchmark":
+        """The same random rows at every call, with triplets kept whole. 0 gives the whole set."""
+        if not 0 < most_rows < len(self.pairs):
+            return self
+        unit = 3 if "patterns" in self.groups else 1
+        starts = Random(0).sample(range(0, len(self.pairs), unit), max(most_rows // unit, 1))
+        rows = [start + at for start in sorted(starts) for at in range(unit)]
+        places = {row: place for place, row in enumerate(rows)}
+        groups: Groups = {
+            group: {part: [places[r] for r in own if r in places] for part, own in parts.items()}
+            for group, parts in self.groups.items()
+        }
+        return replace(self, pairs=self.pairs[rows], groups=groups, sampled_from=len(self.pairs))
 
 
 def sets_of(on: Any, options: ReadOptions, split: str | None = None) -> list[Source]:
@@ -136,6 +152,7 @@ def result_of(benchmark: Benchmark, predictions: Predictions) -> SetScores:
         labels_merged=gold != benchmark.pairs.labels,
         skipped=sum(benchmark.pairs.skipped.values()),
         truncated=predictions.truncated,
+        sampled_from=benchmark.sampled_from,
         **groups,
     )
 

@@ -31,6 +31,8 @@ class SetScores(Scores):
     """Whether the set's labels were merged to two, to compare them with the model's."""
     skipped: int
     truncated: int
+    sampled_from: int = omitted_if_empty(int)
+    """How many rows the set has, if only a sample of them was scored."""
     patterns: dict[str, Scores] = omitted_if_empty(dict)
     parts: dict[str, Scores] = omitted_if_empty(dict)
     directions: dict[str, Scores] = omitted_if_empty(dict)

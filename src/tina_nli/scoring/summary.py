@@ -66,7 +66,8 @@ def aligned(rows: Sequence[Sequence[str]]) -> str:
 
 
 def _parts(result: SetScores) -> Iterator[tuple[str, Scores]]:
-    yield result.title + " (as two labels)" * result.labels_merged, result
+    sample = f" (sample of {result.sampled_from:,})" * bool(result.sampled_from)
+    yield result.title + sample + " (as two labels)" * result.labels_merged, result
     for group in GROUPS:
         for part, scores in getattr(result, group).items():
             yield f"  {PART_TITLES.get(part, part)}", scores

@@ -43,13 +43,12 @@ def blend_in(
         cause = "the head is new" if start.has_new_head else "no ordinary pair was held out"
         note = f"The guard checked nothing, since {cause}. The model may have got worse on them."
         return Blend(share) if guard is None else Blend(share, 0, note)
-    predictor = ClassifierPredictor(start)
     origin = {
         name: w.cpu().clone() for name, w in start.model.named_parameters() if name in trained
     }
-    before = _accuracy(predictor, rows)
+    before = _accuracy(start, rows)
     move(start, trained, share)
-    while (after := _accuracy(predictor, rows)) < before - guard:
+    while (after := _accuracy(start, rows)) < before - guard:
         if share <= _SMALLEST_BLEND:
             raise TinaError(
                 f"Even at a blend of {share}, {len(rows):,} held-out ordinary pairs fall from "
@@ -75,5 +74,6 @@ def move(classifier: Classifier, target: Weights, share: float) -> None:
             weight.lerp_(target[name].to(weight.device), share)
 
 
-def _accuracy(predictor: ClassifierPredictor, rows: Pairs) -> float:
-    return float(allow(rows, np.array(list(map(rows.scheme.index, predictor(rows).labels)))).mean())
+def _accuracy(classifier: Classifier, rows: Pairs) -> float:
+    answers = ClassifierPredictor(classifier)(rows).labels
+    return float(allow(rows, np.array(list(map(rows.scheme.index, answers)))).mean())

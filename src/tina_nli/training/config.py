@@ -46,6 +46,10 @@ class TrainConfig:
     freeze_layers: int | None = _setting(
         None, "keep the embeddings and this many of the lowest layers fixed", ge=0
     )
+    adapter_rank: int = _setting(
+        0, "train a low-rank adapter of this rank; 0 trains the weights themselves", ge=0
+    )
+    dropout: bool = _setting(True, "train with the model's own dropout")
     distil: float = _setting(
         0.0, "share of an original row's loss that copies the starting model", ge=0, le=1
     )
@@ -55,6 +59,7 @@ class TrainConfig:
     guard: float | None = _setting(
         None, "most accuracy that held-out original rows may lose; lowers the blend", ge=0, le=1
     )
+    sample: bool = _setting(False, "derive rows from only as many pairs as the steps can use")
     balance: bool = _setting(False, "thin large datasets, so shares go by the root of their sizes")
     originals: float = _setting(
         1.0, "with balance, how many times as often an original row is kept as a derived one", ge=1
@@ -68,6 +73,7 @@ class TrainConfig:
     test_share: float = _setting(
         0.0, "share to hold out and report, of your data that has no Dev or test split", ge=0, lt=1
     )
+    evaluate_rows: int = _setting(0, "most rows of each set to score; 0 scores them all", ge=0)
     evaluate_before: bool = _setting(False, "score the starting model too, for comparison")
     save_every: int = _setting(500, "steps between saves of the state that resumes a run", ge=1)
     log_with: str | None = _setting(None, "Accelerate tracker, such as tensorboard or wandb")

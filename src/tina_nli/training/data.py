@@ -1,13 +1,14 @@
 """The rows that a run trains on, and the sets that it is scored on, kept apart."""
 
 import logging
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 import numpy as np
 
 from tina_nli.augmentation.contexts import BenchmarkContexts
-from tina_nli.augmentation.decontamination import EvaluationRows, sentence_keys
+from tina_nli.augmentation.decontamination import EvaluationRows
 from tina_nli.corpora.pairs import NO_LABEL, Pairs
 from tina_nli.corpora.source import Source
 from tina_nli.logic.labels import THREE_WAY, TWO_WAY, WITH_PARAPHRASE, scheme_of
@@ -15,12 +16,12 @@ from tina_nli.options import option
 from tina_nli.scoring.benchmarks import Benchmark, benchmarks_of, distinct_sets, load_benchmarks
 from tina_nli.training.plan import Plan
 from tina_nli.training.rows import rows_of
+from tina_nli.training.sampling import fractions_to_keep, rows_to_test
 from tina_nli.training.sources import TrainingData, training_data
 
 logger = logging.getLogger(__name__)
 
 MONOTONICITY_BENCHMARKS = ("med", "nli-xy", "help", "monli")
-_MOST_TEST_PREMISES = 2000
 
 
 @dataclass
@@ -35,13 +36,20 @@ class RunData:
         data = cls([training_data(source, plan.config.rules) for source in plan.sources])
         for each in data.sources if plan.scored is None else ():
             benchmarks += _own_sets(each) or data._test_share(each, plan.config.test_share)
-        data.benchmarks = distinct_sets(benchmarks)
+        data.benchmarks, config = distinct_sets(benchmarks), plan.config
+        if config.sample and config.max_steps:
+            # One pair for each row is enough under any rule set, and leaves the rows varied.
+            needed = math.ceil(config.max_steps * config.batch_size / (1 - config.holdout))
+            sizes = [len(each.pairs) for each in data.sources]
+            fractions = fractions_to_keep(sizes, needed, config.balance)
+            for each, fraction in zip(data.sources, fractions, strict=True):
+                each.fraction = fraction
         return data
 
     @property
     def scheme(self) -> tuple[str, ...]:
         """The labels of a new head."""
-        found = {scheme_of(source.rows.scheme) for source in self.sources}
+        found = {scheme_of(source.pairs.scheme) for source in self.sources}
         return next(scheme for scheme in (WITH_PARAPHRASE, THREE_WAY, TWO_WAY) if scheme in found)
 
     def rows(self, scheme: Sequence[str]) -> list[Pairs]:
@@ -56,18 +64,12 @@ class RunData:
 
     def _test_share(self, data: TrainingData, share: float) -> list[Benchmark]:
         """For a user's data that has no Dev or test split: a share of it, chosen by premise."""
-        source, name = data.source, data.description.name
+        pairs, name = data.pairs, data.description.name
         if not share or data.description.corpus:
             return []
-        pairs = source.load(source.splits.training)
-        # The middle bits, because the others choose what is thinned and what the guard sees.
-        keys = sentence_keys(pairs.premises) << np.uint64(24)
-        distinct = np.unique(keys)
-        chosen = distinct[: min(round(share * len(distinct)), _MOST_TEST_PREMISES)]
-        if not 0 < len(chosen) < len(distinct):
+        if not (held := pairs[rows_to_test(pairs, share)]):
             self.notes.append(f"{name} is too small to hold any pairs out, so it was not scored.")
             return []
-        held = pairs[np.isin(keys, chosen)]
         logger.info("To train on every pair of %s, pass %s.", name, option("test_share", 0))
         self.notes.append(
             f"{len(held):,} of the {len(pairs):,} pairs of {name} were held out and only scored."

@@ -82,7 +82,7 @@ def grid(
 
 def run_grid(runs: Sequence[Run], out: Path, **settings: Any) -> list[Cell] | None:
     """Train each unfinished run, and draw the figure. The main rank gets the table's cells."""
-    from tina_nli.training.launch import process_group
+    from tina_nli.models.ranks import process_group
     from tina_nli.training.plan import make_plan
     from tina_nli.training.resuming import FREE_TO_CHANGE
     from tina_nli.training.run import run_plan

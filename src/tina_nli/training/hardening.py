@@ -7,6 +7,7 @@ from tina_nli.corpora.source import IN_CATALOGUE, Data, ReadOptions, sources_of
 from tina_nli.models.loading import Model, check_is_classifier
 from tina_nli.training.plan import make_plan
 from tina_nli.training.result import Trained
+from tina_nli.training.resuming import began_without_adapters
 from tina_nli.training.run import run_plan
 
 DEFAULT_DATA = ("snli", "mnli", "rte")
@@ -33,6 +34,10 @@ def harden(
     data = [IN_CATALOGUE + name for name in DEFAULT_DATA] if data is None else data
     corpora = (source.corpus for source in sources_of(data, ReadOptions()))
     is_monotonicity = any(corpus and corpus.monotonicity for corpus in corpora)
-    recipe = recipe or ("harden-monotonicity" if is_monotonicity else "harden")
+    if recipe is None and is_monotonicity:
+        recipe = "harden-monotonicity"
+    elif recipe is None:
+        needs_whole_weights = settings.get("new_head") or settings.get("adapter_rank") in (0, "0")
+        recipe = "harden-full" if needs_whole_weights or began_without_adapters(out) else "harden"
     plan = make_plan(recipe, model=model, dataset=data, **settings)
     return cast(Trained, run_plan(plan, out, resume, overwrite))

@@ -23,8 +23,10 @@ from tqdm.auto import tqdm
 from tina_nli.corpora.pairs import Pairs
 from tina_nli.errors import TinaError
 from tina_nli.models.classifier import Classifier, Encoded
+from tina_nli.models.devices import moved
 from tina_nli.models.forward import WHOLE_BATCH, PairLogits
 from tina_nli.options import option, worded
+from tina_nli.training.adapters import add_adapter
 from tina_nli.training.config import TrainConfig
 from tina_nli.training.launch import precision_of
 from tina_nli.training.loss import allowed_labels, row_losses
@@ -48,6 +50,8 @@ from tina_nli.training.stopping import stop_requests
 
 logger = logging.getLogger(__name__)
 
+_STEPS_BETWEEN_WAITS = 10
+
 
 @dataclass
 class Trainer:
@@ -62,26 +66,40 @@ class Trainer:
         accelerator, model = self.accelerator, self.classifier.model
         self.precision = precision_of(self.config, accelerator)
         bf16 = self.precision == "bf16"
+        rank, is_sharded = self.config.adapter_rank, accelerator.distributed_type == "FSDP"
+        if rank and self.classifier.has_new_head:
+            raise TinaError(f"A new head must train whole. Pass {option('adapter_rank', 0)}.")
         self.teacher = None
         if self.config.distil and not self.classifier.has_new_head:
-            start = copy.deepcopy(model).requires_grad_(False).to(accelerator.device).eval()
-            self.teacher = PairLogits(replace(self.classifier, model=start), bf16)
+            # Under an adapter the starting weights never change, so the teacher reads those.
+            shared = {
+                id(weight): weight for weight in model.parameters() if rank and not is_sharded
+            }
+            start = copy.deepcopy(model, shared).to(accelerator.device).eval()
+            self.teacher = PairLogits(replace(self.classifier, model=start), bf16, "score many")
         freeze(model, self.config.freeze_layers)
-        if accelerator.distributed_type == "FSDP":
-            forward = PairLogits(self.classifier, bf16, WHOLE_BATCH)
+        if rank:
+            torch.manual_seed(self.config.seed)
+            add_adapter(model, rank)
+        if is_sharded:
+            forward = PairLogits(self.classifier, bf16, route=WHOLE_BATCH)
             # Accelerate reads this to choose where to shard, and many models leave it empty.
-            forward._no_split_modules = sorted({type(each).__name__ for each in layers_of(model)})  # type: ignore[assignment]
+            kinds: Any = sorted({type(layer).__name__ for layer in layers_of(model)})
+            forward._no_split_modules = kinds
         else:
             model.to(accelerator.device)
-            forward = PairLogits(self.classifier, bf16, gradients=True)
+            forward = PairLogits(self.classifier, bf16, "train")
         self.precision = "fp32" if bf16 and not forward.bf16 else self.precision
         self._trained = [name for name, w in forward.named_parameters() if w.requires_grad]
         self._without_dropout = without_dropout(model, accelerator.device)
         self._best: Weights = {}
+        self._unsettled: list[tuple[float, torch.Tensor, torch.Tensor]] = []
+        self._cut = 0
         self._stop_requested, self._must_stop = Event(), False
         self.model, self.optimizer = accelerator.prepare(
             forward, make_optimizer(forward, self.config)
         )
+        self._weights_in_training = [w for w in self.model.parameters() if w.requires_grad]
 
     def fit(self, rows: Pairs, held_out: Pairs | None = None) -> Weights:
         """Train on from `progress`. The main rank gets the trained weights to keep."""
@@ -95,64 +113,74 @@ class Trainer:
             desc="Training", total=steps, initial=progress.step, disable=quiet, mininterval=1
         )
         started = time.perf_counter() - progress.seconds
+        # The guard scores held-out rows itself, so one epoch leaves nothing to do with them here.
+        held_out = None if steps <= per_epoch and config.guard is not None else held_out
+        patience = 1 if self.accelerator.device.type == "cpu" else _STEPS_BETWEEN_WAITS
         with bar, stop_requests() as self._stop_requested:
             for batch in _batches(rows, config, progress.step, steps):
-                rate = learning_rate(config, progress.step, steps)
-                figures = {"loss": self.step(batch, rate), "learning_rate": rate}
+                self.step(batch, learning_rate(config, progress.step, steps))
                 progress.step += 1
+                is_last, is_due = progress.step == steps, progress.step % config.save_every == 0
+                ends_epoch = held_out and (is_last or progress.step % per_epoch == 0)
+                if is_last or is_due or ends_epoch or progress.step % patience == 0:
+                    bar.set_postfix(loss=f"{self.settle():.3f}", refresh=False)
                 progress.seconds = time.perf_counter() - started
-                if held_out and (progress.step % per_epoch == 0 or progress.step == steps):
-                    figures["holdout_accuracy"] = self._keep_if_best(held_out)
-                self.accelerator.log(figures, step=progress.step)
-                bar.set_postfix(loss=f"{figures['loss']:.3f}", refresh=False)
+                if held_out and ends_epoch:
+                    figures = {"holdout_accuracy": self._keep_if_best(held_out)}
+                    self.accelerator.log(figures, step=progress.step)
                 bar.update()
-                if progress.step < steps:
-                    self._save_or_stop(progress.step % config.save_every == 0)
+                if not is_last:
+                    self._save_or_stop(is_due)
             if not progress.is_trained:
                 self._best = self._best if progress.holdout_accuracies else self._weights()
                 progress.is_trained = True
                 self._save_or_stop(True)
         return {name.removeprefix("model."): value for name, value in self._best.items()}
 
-    def step(self, batch: Pairs, rate: float) -> float:
-        """One update on a global batch. Returns its mean loss."""
-        accelerator = self.accelerator
-        seed = np.random.SeedSequence(
-            [self.config.seed, self.progress.step, accelerator.process_index]
-        )
+    def step(self, batch: Pairs, rate: float) -> None:
+        """One update on a global batch. Nothing in it waits for the device; `settle` does."""
+        accelerator, config = self.accelerator, self.config
+        seed = np.random.SeedSequence([config.seed, self.progress.step, accelerator.process_index])
         torch.manual_seed(int(seed.generate_state(1)[0]))
-        self.model.train()
+        self.model.train(config.dropout)
         for layer in self._without_dropout:
             layer.eval()
         # Accelerate averages over ranks and accumulation steps; this leaves the mean over rows.
-        scale = accelerator.num_processes * accelerator.gradient_accumulation_steps / len(batch)
-        totals = torch.zeros(3, device=accelerator.device)
-        shares = list(self._shares(batch))
+        scale = accelerator.num_processes * accelerator.gradient_accumulation_steps
+        shares, total = list(self._shares(batch)), torch.zeros((), device=accelerator.device)
         for number, (share, weight) in enumerate(shares, 1):
             with accelerator.no_sync(self.model) if number < len(shares) else nullcontext():
                 encoded, cut = self.classifier.encode(share.premises, share.hypotheses)
-                loss = self._losses(share, encoded).sum() * weight
+                loss = self._losses(share, encoded).sum() * (weight / len(batch))
                 accelerator.backward(loss * scale)
-            totals[0] += loss.detach()
-            totals[1] += cut * weight
-        totals[2] = self._stop_requested.is_set()  # All ranks must stop after the same step.
-        total, truncated, self._must_stop = accelerator.reduce(totals, "sum").tolist()
-        norm = float(
-            accelerator.clip_grad_norm_(self.model.parameters(), self.config.max_grad_norm)
-        )
-        # Under fp16 an overflowing gradient is routine, and the scaler skips that step.
-        if not math.isfinite(total + (0 if accelerator.scaler else norm)):
-            raise TinaError(
-                f"The loss or its gradient stopped being finite at step {self.progress.step + 1}. "
-                f"Lower {option('learning_rate')} or use {option('precision', 'fp32')}."
-            )
+            total, self._cut = total + loss.detach(), self._cut + cut * weight
+        norm = accelerator.clip_grad_norm_(self._weights_in_training, config.max_grad_norm)
         for group in self.optimizer.param_groups:
             group["lr"] = rate
         self.optimizer.step()
         # On a CPU, allocating the gradients anew costs more than clearing them.
         self.optimizer.zero_grad(set_to_none=accelerator.device.type != "cpu")
-        self.progress.truncated += int(truncated)
-        return float(total) / len(batch)
+        self._unsettled.append((rate, total, norm))
+
+    def settle(self) -> float:
+        """Check and log the steps since the last call, and return the latest one's loss."""
+        accelerator, progress = self.accelerator, self.progress
+        rates, totals, norms = zip(*self._unsettled, strict=True)
+        # Summed over the ranks, since all must stop after the same step.
+        counts = torch.tensor([self._cut, self._stop_requested.is_set()], device=accelerator.device)
+        summed = accelerator.reduce(torch.cat([torch.stack(totals), counts]), "sum")
+        *losses, cut, self._must_stop = summed.tolist()
+        first = progress.step - len(losses) + 1
+        for step, (rate, loss, norm) in enumerate(zip(rates, losses, norms, strict=True), first):
+            # Under fp16 an overflowing gradient is routine, and the scaler skips that step.
+            if not math.isfinite(loss + (0 if accelerator.scaler else float(norm))):
+                raise TinaError(
+                    f"The loss or its gradient stopped being finite at step {step}. "
+                    f"Lower {option('learning_rate')} or use {option('precision', 'fp32')}."
+                )
+            accelerator.log({"loss": loss, "learning_rate": rate}, step=step)
+        progress.truncated, self._cut, self._unsettled = progress.truncated + int(cut), 0, []
+        return float(losses[-1])
 
     @torch.no_grad()
     def accuracy(self, rows: Pairs) -> float:
@@ -176,25 +204,21 @@ class Trainer:
             yield (share, 1) if len(share) else (batch[:1], 0)
 
     def _losses(self, rows: Pairs, encoded: list[Encoded]) -> torch.Tensor:
-        logits = self.model(encoded)
-        labels, rejected, own = (
-            torch.tensor(rows.numbers(name), device=logits.device)
-            for name in ("label", "rejected", "own")
-        )
-        allowed = allowed_labels(labels, rejected, logits.shape[-1])
-        losses = row_losses(logits, allowed)
-        originals = np.flatnonzero(rows.numbers("ordinary")).tolist()
-        if self.teacher is None or not originals:
+        logits, device = self.model(encoded), self.accelerator.device
+        allowed = allowed_labels(rows.numbers("label"), rows.numbers("rejected"), logits.shape[-1])
+        losses = row_losses(logits, allowed := moved(allowed, device))
+        copying = np.flatnonzero(rows.numbers("ordinary"))
+        if self.teacher is None or not len(copying):
             return losses
         with torch.no_grad():
-            wanted = self.teacher([encoded[at] for at in originals]).softmax(-1)
-        # A user's label may be there to correct the model, so only what it allows is copied.
-        wanted = torch.where(own[originals, None] & ~allowed[originals], 0, wanted + 1e-12)
-        wanted /= wanted.sum(-1, keepdim=True)
-        copied = torch.nn.functional.cross_entropy(logits[originals], wanted, reduction="none")
-        mixed = losses.clone()
-        mixed[originals] = torch.lerp(losses[originals], copied, self.config.distil)
-        return mixed
+            wanted = self.teacher([encoded[at] for at in copying]).softmax(-1)
+        places = moved(copying, device)
+        copied = -(wanted * logits.index_select(0, places).log_softmax(-1)).sum(-1)
+        # A user's label may be there to correct the model, so it stands where the two disagree.
+        agrees = allowed.index_select(0, places).gather(1, wanted.argmax(-1, keepdim=True))[:, 0]
+        shares = self.config.distil * (agrees | moved(~rows.numbers("own")[copying], device))
+        mixed = torch.lerp(losses.index_select(0, places), copied, shares)
+        return losses.index_copy(0, places, mixed)
 
     def _keep_if_best(self, held_out: Pairs) -> float:
         accuracy, earlier = self.accuracy(held_out), self.progress.holdout_accuracies

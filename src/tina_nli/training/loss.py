@@ -10,8 +10,13 @@ from tina_nli.errors import TinaError
 
 def allowed_labels(labels: Any, rejected: Any, width: int) -> Tensor:
     """For each row, a mask of its label or, if that is rejected, of all the others."""
-    is_label = torch.nn.functional.one_hot(torch.as_tensor(labels).long(), width).bool()
-    return is_label != torch.as_tensor(rejected, device=is_label.device).bool()[..., None]
+    is_label = torch.nn.functional.one_hot(_tensor(labels).long(), width).bool()
+    return is_label != _tensor(rejected).to(is_label.device, torch.bool)[..., None]
+
+
+def _tensor(values: Any) -> Tensor:
+    # A copy, since Arrow's arrays may not be written to.
+    return values if isinstance(values, Tensor) else torch.tensor(values)
 
 
 def row_losses(logits: Tensor, allowed: Tensor) -> Tensor:

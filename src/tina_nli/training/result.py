@@ -1,5 +1,6 @@
 """What a run gives back."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -11,6 +12,7 @@ from tina_nli.outputs.folders import written
 from tina_nli.outputs.records import ModelRecord
 from tina_nli.pretrained import quietly
 from tina_nli.scoring.summary import Results, results_table
+from tina_nli.training.adapters import FOLDER, Adapter
 
 
 @dataclass(repr=False, eq=False)
@@ -21,6 +23,9 @@ class Trained:
     tokenizer: Any
     record: ModelRecord
     """How it was trained, as `tina.json` and the card give it."""
+    adapter: Adapter | None = None
+    """What was trained, if that was a low-rank adapter. `model` has it merged in."""
+    score_whole_sets: Callable[[], None] | None = None
 
     @property
     def before(self) -> Results:
@@ -38,8 +43,13 @@ class Trained:
         return path
 
     def push_to_hub(self, repo: str, public: bool = False, overwrite: bool = False) -> str:
-        """Upload the checkpoint and its card, privately unless `public`. Returns its address."""
+        """Upload the checkpoint and its card, privately unless `public`. Returns its address.
+
+        Sets that were scored on a sample are first scored whole, for the card.
+        """
         check_repo_id(repo)
+        if self.score_whole_sets and any(each.sampled_from for each in self.after.values()):
+            self.score_whole_sets()
         with TemporaryDirectory() as scratch:
             self.write(Path(scratch), repo.rpartition("/")[2])
             return publish(scratch, repo, public, overwrite)
@@ -48,6 +58,9 @@ class Trained:
         with quietly():
             self.model.save_pretrained(empty_folder)
             self.tokenizer.save_pretrained(empty_folder)
+        if self.adapter:
+            base = self.record.base_model, self.record.base_revision
+            self.adapter.save(empty_folder / FOLDER, *base)
         write_card_and_record(empty_folder, self.record.model_copy(update={"name": name}))
 
     def __repr__(self) -> str:

@@ -4,11 +4,13 @@ import logging
 import zlib
 from dataclasses import asdict, dataclass, replace
 from pathlib import Path
+from typing import Any
 
 from tina_nli.corpora.pairs import Pairs
 from tina_nli.errors import TinaError
 from tina_nli.models.classifier import Classifier
 from tina_nli.options import option
+from tina_nli.outputs.folders import STATE, Output
 from tina_nli.outputs.records import Setting
 from tina_nli.training.config import TrainConfig
 from tina_nli.training.plan import Plan
@@ -18,7 +20,7 @@ from tina_nli.training.state import Progress, read_progress
 logger = logging.getLogger(__name__)
 
 # A run may continue under other values of these.
-FREE_TO_CHANGE = ("micro_batch_size", "save_every", "log_with", "evaluate_before")
+FREE_TO_CHANGE = ("micro_batch_size", "save_every", "log_with", "evaluate_before", "evaluate_rows")
 # These act once training has ended, so they are free to change until then.
 _AFTER_TRAINING = ("blend", "guard")
 
@@ -42,10 +44,10 @@ class Resumption:
             return plan
         self.saved = read_progress(self.state)
         self._compare(_settings(plan.config))
-        # Format 1 held no share of the data out, so none is unseen now.
-        if self.saved and "test_share" not in self.saved.identity:
-            return replace(plan, config=replace(plan.config, test_share=0.0))
-        return plan
+        # A setting that an earlier release lacked must stay off for the rest of its run.
+        defaults, known = _settings(TrainConfig()), self.saved.identity if self.saved else None
+        newer: Any = {key: off for key, off in defaults.items() if known and key not in known}
+        return replace(plan, config=replace(plan.config, **newer))
 
     def progress(self, plan: Plan, start: Classifier, parts: list[Pairs], rows: Pairs) -> Progress:
         data: dict[str, Setting] = {"data": _checksum(parts), "rows": digest_of(rows)}
@@ -80,6 +82,12 @@ class Resumption:
                 + vouch
                 * (changed == ["rows"])
             )
+
+
+def began_without_adapters(out: str | Path | None) -> bool:
+    """Whether `out` has a stopped run of a release that trained only whole weights."""
+    state = None if out is None else Output(out).work / STATE
+    return bool(state and state.is_file() and "adapter_rank" not in read_progress(state).identity)
 
 
 def _settings(config: TrainConfig) -> dict[str, Setting]:

@@ -83,26 +83,33 @@ def hold_out(rows: Pairs, share: float) -> tuple[Pairs, Pairs]:
     return rows[~held], rows[held]
 
 
-def mix(parts: Sequence[Pairs], config: TrainConfig) -> tuple[Pairs, Pairs]:
+def mix(
+    parts: Sequence[Pairs], config: TrainConfig, fractions: Sequence[float] | None = None
+) -> tuple[Pairs, Pairs]:
     """Several sources' rows as those to train on, and those held out."""
-    parts = balanced(parts, config.originals) if config.balance and any(parts) else parts
+    parts = balanced(parts, config.originals, fractions) if config.balance and any(parts) else parts
     return hold_out(Pairs.joined(parts), config.holdout)
 
 
-def balanced(parts: Sequence[Pairs], originals: float = 1.0) -> list[Pairs]:
-    """Thin each part to the geometric mean of its size and the smallest part's.
+def balanced(
+    parts: Sequence[Pairs], originals: float = 1.0, fractions: Sequence[float] | None = None
+) -> list[Pairs]:
+    """Thin the parts until their sizes go by the square roots of their sources' sizes.
 
-    Ordinary rows are kept `originals` times as often as that.
+    Ordinary rows are kept `originals` times as often as that. `fractions` says how much of its
+    source each part is.
     """
-    smallest = min(len(part) for part in parts if len(part))
+    sampled = np.array(fractions or [1.0] * len(parts))
+    sizes = np.array([len(part) or np.inf for part in parts])
+    room = sizes * sampled / np.where(sampled < 1, originals**2, 1)
+    shares = (room.min() / (sizes * sampled)) ** 0.5
 
-    def thinned(part: Pairs) -> Pairs:
+    def thinned(part: Pairs, share: float) -> Pairs:
         weights = np.where(part.numbers("ordinary"), originals, 1)
-        share = (smallest / max(len(part), 1)) ** 0.5 * weights
         # The high bits, because the low ones choose what is held out.
-        return part[(part.numbers("premise_key") >> 40) < 2**24 * share]
+        return part[(part.numbers("premise_key") >> 40) < 2**24 * share * weights]
 
-    return list(map(thinned, parts))
+    return list(map(thinned, parts, shares))
 
 
 def digest_of(rows: Pairs) -> str:

@@ -2,6 +2,7 @@
 
 import shutil
 from contextlib import nullcontext
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -9,15 +10,13 @@ import torch
 
 from tina_nli.errors import TinaError
 from tina_nli.models.classifier import Classifier
-from tina_nli.models.classifying import ClassifierPredictor
 from tina_nli.models.loading import config_of, for_training, is_name, name_of, own_classifier
 from tina_nli.options import option
 from tina_nli.outputs.folders import STATE, Output
 from tina_nli.outputs.records import LOGS, ModelRecord, Training
 from tina_nli.pretrained import revision_of
-from tina_nli.scoring.benchmarks import results_of
-from tina_nli.training.blending import blend_in
 from tina_nli.training.data import RunData
+from tina_nli.training.finishing import finish
 from tina_nli.training.launch import start_accelerator
 from tina_nli.training.loop import Trainer
 from tina_nli.training.plan import Plan, make_plan
@@ -66,9 +65,9 @@ def _train(plan: Plan, accelerator: Any, resumption: Resumption) -> Trained | No
     with accelerator.main_process_first():
         plan = resumption.adjusted(plan)
         config, data = plan.config, RunData.load(plan)
-        classifier = for_training(_starting_model(plan, data))
+        classifier = for_training(_starting_model(plan, data.scheme))
         parts = data.rows(classifier.labels)
-    rows, held_out = mix(parts, config)
+    rows, held_out = mix(parts, config, [source.fraction for source in data.sources])
     if not rows or (config.holdout and not held_out and config.guard is None):
         raise TinaError(
             f"{config.dataset} leaves {len(rows)} rows to train on and {len(held_out)} held out, "
@@ -91,23 +90,18 @@ def _train(plan: Plan, accelerator: Any, resumption: Resumption) -> Trained | No
     if not accelerator.is_main_process:
         return None
 
-    model = _starting_model(plan, data)
-    if config.evaluate_before and not model.has_new_head and data.benchmarks:
-        record.before = results_of(ClassifierPredictor(model), data.benchmarks)
-    blend = blend_in(for_training(model), weights, config.blend, held_out, config.guard)
-    record.training.blend, record.training.guard_rows = blend.share, blend.guard_rows
-    record.notes = list(filter(None, [*data.notes, blend.note]))
-    if data.benchmarks:
-        record.results = results_of(ClassifierPredictor(model), data.benchmarks)
-    return Trained(model.model.eval(), model.tokenizer, record)
-
-
-def _starting_model(plan: Plan, data: RunData) -> Classifier:
-    config = plan.config
-    torch.manual_seed(config.seed)
-    return own_classifier(
-        plan.model, config.model_labels, data.scheme, config.max_length, not config.new_head
+    return finish(
+        partial(_starting_model, plan, data.scheme), weights, held_out, data, config, record
     )
+
+
+def _starting_model(plan: Plan, scheme: tuple[str, ...]) -> Classifier:
+    config = plan.config
+    with torch.random.fork_rng([]):
+        torch.default_generator.manual_seed(config.seed)
+        return own_classifier(
+            plan.model, config.model_labels, scheme, config.max_length, not config.new_head
+        )
 
 
 def _record(plan: Plan, data: RunData, trainer: Trainer) -> ModelRecord:

@@ -1,7 +1,9 @@
 """A source's augmented rows, built when needed, and the sets that come with them."""
 
 import logging
+from collections.abc import Callable
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 
 import pyarrow.compute
@@ -30,6 +32,7 @@ from tina_nli.outputs.records import (
     read_record,
 )
 from tina_nli.staging import staged_file
+from tina_nli.training.sampling import draws_of
 
 logger = logging.getLogger(__name__)
 
@@ -37,11 +40,24 @@ logger = logging.getLogger(__name__)
 @dataclass
 class TrainingData:
     source: Source
-    rows: Pairs
-    """In the form of an augmented dataset."""
+    pairs: Pairs
+    """Its training pairs, before anything is derived."""
+    derive: Callable[[Pairs], Pairs]
+    """Some of `pairs` and the rows derived from them, in the form of an augmented dataset."""
     held_out: list[Pairs]
     description: RowsUsed
     teaches_monotonicity: bool = False
+    fraction: float = 1.0
+    """The share of `pairs` that the run uses."""
+
+    @cached_property
+    def rows(self) -> Pairs:
+        if self.fraction == 1:
+            return self.derive(self.pairs)
+        draws = draws_of(self.pairs)
+        chosen = self.pairs[draws <= max(self.fraction, draws.min())]
+        self.description.sampled_from = len(self.pairs)
+        return self.derive(chosen)
 
 
 def training_data(source: Source, rules: str) -> TrainingData:
@@ -54,14 +70,17 @@ def training_data(source: Source, rules: str) -> TrainingData:
     material = Material(source, Negator(lang=source.lang))
     # Monotonicity data holds the contrasts that it teaches, so nothing is derived from it.
     teaches_monotonicity = material.train.has("direction")
-    rules = NO_RULES if teaches_monotonicity else rules
-    if rules == NO_RULES or source.in_memory is not None:
-        rows = material.augmenter.rows(rules)
-    else:
-        rows = _cached(material, rules)
+
+    def derive(pairs: Pairs) -> Pairs:
+        chosen, used = material.with_train(pairs), NO_RULES if teaches_monotonicity else rules
+        is_cached = used != NO_RULES and source.in_memory is None
+        return _cached(chosen, used) if is_cached else chosen.augmenter.rows(used)
+
     corpus = source.name if source.corpus else None
     description = RowsUsed(name=name, corpus=corpus, subset=source.is_subset, lang=source.lang)
-    return TrainingData(source, rows, material.protected, description, teaches_monotonicity)
+    return TrainingData(
+        source, material.train, derive, material.protected, description, teaches_monotonicity
+    )
 
 
 def _cached(material: Material, rules: str) -> Pairs:
@@ -105,13 +124,20 @@ def _from_build(source: Source, rules: str, record: DatasetRecord) -> TrainingDa
         )
     dataset = hub_dataset(source.name, "tina-minus" if rules == NO_RULES else rules, TRAIN)
     rows = Pairs.of_dataset(dataset)
-    if rules == NO_RULES:
-        originals = rows.table.filter(pyarrow.compute.field("rule") == ORIGINAL)
-        rows = Pairs(originals, rows.scheme)
+    originals = Pairs(rows.table.filter(pyarrow.compute.field("rule") == ORIGINAL), rows.scheme)
+
+    def derive(pairs: Pairs) -> Pairs:
+        table = (originals if rules == NO_RULES else rows).table
+        if len(pairs) < len(originals):
+            table = table.filter(
+                pyarrow.compute.field("source_id").isin(pairs.numbers("source_id"))
+            )
+        return Pairs(table, rows.scheme)
+
     description = RowsUsed(
         name=record.name if record.name in PUBLISHED else source.title,
         corpus=record.source if record.in_catalogue else None,
         subset=record.subset,
         lang=record.negator.lang,
     )
-    return TrainingData(source, rows, list(source.held_out().values()), description)
+    return TrainingData(source, originals, derive, list(source.held_out().values()), description)

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
 from tina_nli.corpora.columns import PAIRS, Layout
+from tina_nli.corpora.others import arrow_column
 from tina_nli.corpora.readers.tables import Record, Table, from_records, listed, other_names
 from tina_nli.errors import TinaError
 
@@ -16,9 +17,9 @@ def is_frame(data: object) -> bool:
     return hasattr(data, "iloc") and hasattr(data, "columns")
 
 
-def table_of(data: Any, source: str, layout: Layout = PAIRS) -> Table:
+def tables_of(data: Any, source: str, layout: Layout = PAIRS) -> Iterator[Table]:
     if is_frame(data):
-        return _of_frame(data, source, layout)
+        return _of_frame(data, source, layout).in_parts(layout.rows_at_a_time)
     if is_dataset(data):
         return _of_dataset(data, source, layout)
     if isinstance(data, Mapping):
@@ -58,24 +59,24 @@ def _of_frame(frame: Any, source: str, layout: Layout) -> Table:
     parts = {part: frame.iloc[:, at].astype(object) for part, at in found.items()}
     columns = {part: cells.where(cells.notna(), None).tolist() for part, cells in parts.items()}
     others = other_names(list(frame.columns), found, layout)
-    return Table(source, columns, others={name: frame.iloc[:, at] for name, at in others.items()})
+    kept = {name: arrow_column(frame.iloc[:, at]) for name, at in others.items()}
+    return Table(source, columns, others=kept)
 
 
-def _of_dataset(dataset: Any, source: str, layout: Layout) -> Table:
+def _of_dataset(dataset: Any, source: str, layout: Layout) -> Iterator[Table]:
     names = dataset.column_names
     found = layout.find(names, source)
     others = {name: names[at] for name, at in other_names(names, found, layout).items()}
     parts = {part: names[at] for part, at in found.items()}
     wanted = list({*parts.values(), *others.values()})
-    cells = dataset.select_columns(wanted).with_format("arrow")[:]
-    columns = {part: listed(cells[name]) for part, name in parts.items()}
+    rows = dataset.select_columns(wanted).with_format("arrow")
     classes = {part: getattr(dataset.features[name], "names", None) for part, name in parts.items()}
-    if directions := classes.get("direction"):
-        columns["direction"] = [at if at is None else directions[at] for at in columns["direction"]]
-    return Table(
-        source,
-        columns,
-        classes.get("label"),
-        {name: cells[own] for name, own in others.items()},
-        {name: dataset.features[own] for name, own in others.items()},
-    )
+    features = {name: dataset.features[own] for name, own in others.items()}
+    size = layout.rows_at_a_time or len(rows) or 1
+    for start in range(0, len(rows) or 1, size):
+        cells = rows[start : start + size]
+        columns = {part: listed(cells[name]) for part, name in parts.items()}
+        if names := classes.get("direction"):
+            columns["direction"] = [at if at is None else names[at] for at in columns["direction"]]
+        kept = {name: cells[own] for name, own in others.items()}
+        yield Table(source, columns, classes.get("label"), kept, features, start)

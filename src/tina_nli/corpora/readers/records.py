@@ -2,13 +2,14 @@
 
 import json
 from collections.abc import Iterator
+from itertools import chain, islice
 from pathlib import Path
 
 from defusedxml import DefusedXmlException, ElementTree
 
 from tina_nli.corpora.readers.objects import records_of_columns
 from tina_nli.corpora.readers.tables import Record
-from tina_nli.corpora.readers.text_files import opened, read_lines
+from tina_nli.corpora.readers.text_files import Lines, opened
 from tina_nli.errors import TinaError
 from tina_nli.options import option
 
@@ -17,13 +18,15 @@ Records = Iterator[tuple[str, Record]]
 
 def json_records(path: Path, encoding: str | None) -> Records:
     """One object on each line, or one document: an array of objects, or an object of columns."""
-    lines = read_lines(path, encoding, limited=False)
-    numbered = [(number, line) for number, line in enumerate(lines, 1) if line.strip()]
-    opening = numbered[0][1].strip() if numbered else ""
-    if len(numbered) == 1 or opening.startswith("[") or opening == "{":
-        yield from _in_document(_parsed("".join(lines).rstrip(), path), path)
+    lines = Lines(path, encoding, limited=False)
+    numbered = ((number, line) for number, line in enumerate(lines, 1) if line.strip())
+    first = list(islice(numbered, 2))
+    opening = first[0][1].strip() if first else ""
+    if len(first) == 1 or opening.startswith("[") or opening == "{":
+        text = "".join(line for _, line in chain(first, numbered))
+        yield from _in_document(_parsed(text.rstrip(), path), path)
         return
-    for number, line in numbered:
+    for number, line in chain(first, numbered):
         yield f"line {number}", _record(_parsed(line, path, number), f"{path}, line {number}")
 
 

@@ -1,7 +1,7 @@
 """What every reader gives: raw cells, by the part of the pair that they hold."""
 
 import re
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import chain
 from typing import Any
@@ -25,9 +25,27 @@ class Table:
     others: dict[str, Cells] = field(default_factory=dict)
     """If the layout keeps them, the columns besides the pair and its label, by their own names."""
     features: dict[str, object] = field(default_factory=dict)
+    start: int = 0
+    """How many rows of the source come before these."""
 
     def __len__(self) -> int:
         return len(next(iter(self.columns.values())))
+
+    def following(self) -> "Table":
+        """An empty table for the rows that come next."""
+        columns, others = ({name: list[Any]() for name in each} for each in _both(self))
+        return Table(self.source, columns, others=others, start=self.start + len(self))
+
+    def in_parts(self, size: int | None) -> Iterator["Table"]:
+        if size is None or size >= len(self):
+            yield self
+            return
+        for start in range(0, len(self), size):
+            columns, others = (
+                {name: cells[start : start + size] for name, cells in each.items()}
+                for each in _both(self)
+            )
+            yield Table(self.source, columns, self.label_names, others, self.features, start)
 
 
 def joined(tables: Sequence[Table], source: str) -> Table:
@@ -67,11 +85,16 @@ def other_names(header: Sequence[object], found: dict[str, int], layout: Layout)
     return names
 
 
-def from_records(records: Iterable[tuple[str, Record]], source: str, layout: Layout) -> Table:
+def from_records(
+    records: Iterable[tuple[str, Record]], source: str, layout: Layout
+) -> Iterator[Table]:
     """Each record comes with its place in the source, for messages."""
     table = Table(source, {part: [] for part in layout.required})
     keys_by_shape: dict[tuple[str, ...], list[dict[str, str]]] = {}
     for count, (place, record) in enumerate(records):
+        if count - table.start == layout.rows_at_a_time:
+            yield table
+            table = table.following()
         shape = tuple(record)
         if shape not in keys_by_shape:
             # A record may leave out a named column, such as its label, that earlier ones had.
@@ -83,16 +106,18 @@ def from_records(records: Iterable[tuple[str, Record]], source: str, layout: Lay
                 for positions in (found, other_names(header, found, layout))
             ]
             for columns, keys in zip(_both(table), keys_by_shape[shape], strict=True):
-                columns |= {name: [None] * count for name in keys if name not in columns}
+                columns |= {
+                    name: [None] * (count - table.start) for name in keys if name not in columns
+                }
         for columns, keys in zip(_both(table), keys_by_shape[shape], strict=True):
             for name, cells in columns.items():
                 cells.append(record.get(keys[name]) if name in keys else None)
-    return table
+    yield table
 
 
 def from_rows(
     rows: Iterable[Sequence[Any]], source: str, layout: Layout, ragged: bool = False
-) -> Table:
+) -> Iterator[Table]:
     numbered = ((number, row) for number, row in enumerate(rows, 1) if _width(row))
     above: list[tuple[int, Sequence[Any]]] = []
     for number, row in numbered:
@@ -115,6 +140,9 @@ def from_rows(
     for number, row in chain(above, numbered):
         if not above and list(row) == list(header):
             continue
+        if layout.rows_at_a_time and len(table) == layout.rows_at_a_time:
+            yield table
+            table = table.following()
         if label_is_last:
             positions["label"] = len(row) - 1 if len(row) < width else max(_width(row), width) - 1
         elif not ragged and len(row) > len(header) and _width(row) > len(header):
@@ -125,7 +153,7 @@ def from_rows(
         for columns, places in zip(_both(table), (positions, others), strict=True):
             for name, position in places.items():
                 columns[name].append(row[position] if position < len(row) else None)
-    return table
+    yield table
 
 
 def _looks_like_header(row: Sequence[Any], positions: dict[str, int]) -> bool:

@@ -7,6 +7,8 @@ import lzma
 import zlib
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from dataclasses import dataclass
+from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
@@ -33,19 +35,27 @@ def check_size(size: int, path: Path) -> None:
         )
 
 
-def read_lines(path: Path, encoding: str | None = None, limited: bool = True) -> list[str]:
-    """The file's lines, with their line ends. `limited` keeps each to the stated length."""
-    lines = []
-    with opened(path, encoding or DEFAULT_ENCODING) as file:
-        while line := file.readline(MAX_LINE_CHARACTERS + 1 if limited else -1):
-            lines.append(line)
-            if limited and len(line) > MAX_LINE_CHARACTERS:
-                raise TinaError(
-                    f"{path}, line {len(lines)}: longer than {MAX_LINE_CHARACTERS:,} "
-                    "characters. Save the file with one row per line."
-                )
-    check_decoded(lines, str(path))
-    return lines
+@dataclass(frozen=True)
+class Lines:
+    """A file's lines, with their line ends. Each pass over them reads the file anew."""
+
+    path: Path
+    encoding: str | None = None
+    limited: bool = True
+    """Whether each line must keep to the stated length."""
+
+    def __iter__(self) -> Iterator[str]:
+        limit = MAX_LINE_CHARACTERS + 1 if self.limited else -1
+        with opened(self.path, self.encoding or DEFAULT_ENCODING) as file:
+            for number, line in enumerate(iter(lambda: file.readline(limit), ""), 1):
+                if number <= 2:
+                    check_decoded([line], str(self.path))
+                if len(line) == limit:
+                    raise TinaError(
+                        f"{self.path}, line {number}: longer than {MAX_LINE_CHARACTERS:,} "
+                        "characters. Save the file with one row per line."
+                    )
+                yield line
 
 
 def check_decoded(lines: list[str], source: str) -> None:
@@ -58,6 +68,14 @@ def check_decoded(lines: list[str], source: str) -> None:
         )
 
 
+@lru_cache
+def _check_unpacked_size(path: Path, *_what_it_depends_on: int) -> None:
+    with OPENERS[path.suffix.lower()](path, "rb") as file:
+        size = 0
+        while block := file.read(1 << 22):
+            check_size(size := size + len(block), path)
+
+
 @contextmanager
 def opened(path: Path, encoding: str | None) -> Iterator[Any]:
     """The file as text, or with no encoding as bytes. Its size is checked before it is held."""
@@ -66,11 +84,10 @@ def opened(path: Path, encoding: str | None) -> Iterator[Any]:
     opener = OPENERS.get(path.suffix.lower(), open)
     try:
         with opener(path, "rb") as file:
-            size = 0
-            while opener is not open and (block := file.read(1 << 22)):
-                check_size(size := size + len(block), path)
-            check_size(path.stat().st_size, path)
-            file.seek(0)
+            status = path.stat()
+            check_size(status.st_size, path)
+            if opener is not open:
+                _check_unpacked_size(path, status.st_mtime_ns, MAX_FILE_BYTES)
             yield io.TextIOWrapper(file, encoding, newline="") if encoding else file
     except UnicodeError as error:
         raise TinaError(

@@ -33,25 +33,39 @@ class FastCpuKernels(TorchFunctionMode):
         return func(*args, **kwargs)
 
 
+def product(left: Tensor, right: Tensor, bias: Tensor | None = None) -> Tensor:
+    """`functional.linear`, for use where no gradient is being recorded."""
+    return (_product if _suits_onednn(left) else functional.linear)(left, right, bias)
+
+
 def _suits_onednn(inputs: Tensor) -> bool:
     is_float32 = inputs.dtype == torch.float32 and not torch.is_autocast_enabled("cpu")
-    return is_float32 and inputs.numel() >= _MIN_ROWS * inputs.shape[-1] and _onednn_works()
+    is_large = inputs.numel() >= _MIN_ROWS * inputs.shape[-1]
+    return inputs.is_cpu and is_float32 and is_large and _onednn_is_faster()
 
 
 @cache
-def _onednn_works() -> bool:
+def _onednn_is_faster() -> bool:
+    """torch's default library is at its best on Intel's own processors."""
+    name = str(torch.cpu.get_capabilities() if hasattr(torch.cpu, "get_capabilities") else "")
+    return "Intel" not in name and "Xeon" not in name and onednn_works()
+
+
+@cache
+def onednn_works() -> bool:
     """The operator is private to torch, so it is tried before it is trusted."""
     left, right = torch.arange(12.0).view(3, 4), torch.arange(8.0).view(2, 4)
     try:
-        is_right = _product(left, right, right[0, :2]).equal(left @ right.T + right[0, :2])
+        with torch.autocast("cpu", enabled=False):
+            is_right = _product(left, right, right[0, :2]).equal(left @ right.T + right[0, :2])
     except Exception:
         return False
     return is_right and torch.backends.cpu.get_cpu_capability() == "AVX512"
 
 
 def _product(left: Tensor, right: Tensor, bias: Tensor | None = None) -> Tensor:
-    product: Tensor = torch.ops.mkldnn._linear_pointwise(left, right, bias, "none", [], "")
-    return product
+    outputs: Tensor = torch.ops.mkldnn._linear_pointwise(left, right, bias, "none", [], "")
+    return outputs
 
 
 class _Linear(torch.autograd.Function):

@@ -1,22 +1,28 @@
-"""Time and peak memory of `tina build` as the input grows.
+"""Time and peak memory of a command as its input grows.
 
 The pairs are SNLI's with words swapped, so that sentences really differ. As in SNLI, each premise
-has three hypotheses.
+has three hypotheses. The model is tiny and random, so that what grows is the toolkit's own work.
 
-Usage: python benchmarks/build_scale.py [PAIRS…]
+Usage: python benchmarks/scale.py build|harden|predict [PAIRS…]
 """
 
 import json
+import os
 import random
 import sys
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+import workloads
 from measuring import TINA, run_command
 
 from tina_nli.corpora.source import Source
-from tina_nli.outputs import read_record
 
+SIZES = {
+    "build": (450, 45_000, 550_000),
+    "harden": (45_000, 550_000),
+    "predict": (200_000, 2_000_000),
+}
 PLACES = ["barn", "bridge", "cafe", "canal", "castle", "church", "dock", "farm", "gate", "hotel"]
 PLACES += ["lake", "market", "museum", "pier", "school", "shop", "station", "tent", "tower", "wall"]
 LOOKS = ["busy", "distant", "famous", "grey", "huge", "modern", "narrow", "old", "quiet", "small"]
@@ -38,15 +44,21 @@ def write_pairs(path, count):
             print(json.dumps({"t": premise, "h": hypothesis, "label": snli.labels[row]}), file=file)
 
 
-def main():
-    for count in map(int, sys.argv[1:] or (450, 45_000, 550_000)):
+def main(command, *counts):
+    for count in map(int, counts or SIZES[command]):
         with TemporaryDirectory() as scratch:
             source, out = Path(scratch, "pairs.jsonl"), Path(scratch, "out")
             write_pairs(source, count)
-            figures = run_command(TINA, "build", source, "--out", out)
-            sentences = read_record(out)["statistics"]["sentences"]
-            print(json.dumps({"pairs": count, "sentences": sentences, **figures}), flush=True)
+            model = workloads.saved_model("xsmall", "tiny", Path(scratch, "model"))
+            os.environ["HF_DATASETS_CACHE"] = f"{scratch}/cache"
+            flags = {
+                "build": (source, "--out", out),
+                "harden": (model, "--data", source, "--out", out),
+                "predict": (model, "--file", source),
+            }
+            figures = run_command(TINA, command, *flags[command])
+            print(json.dumps({"command": command, "pairs": count, **figures}), flush=True)
 
 
 if __name__ == "__main__":
-    main()
+    main(*sys.argv[1:])

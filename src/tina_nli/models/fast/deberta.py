@@ -1,0 +1,76 @@
+"""DeBERTa-v3 on packed tokens.
+
+The stock pass projects all 512 relative positions in each layer and scores each token against all
+of them. A pair of n tokens reaches only 2n - 1 distances, so only those are scored here, in order
+of distance. Each token's n scores are then a window that slides by one: a view, and no gather.
+"""
+
+from functools import partial
+from typing import Any
+
+import torch
+from torch import Tensor
+
+from tina_nli.models.devices import moved
+from tina_nli.models.fast.bert import PackedBert
+from tina_nli.models.fast.layout import Layout
+from tina_nli.models.fast.packing import attend
+
+# A score sums three products: word with word, word with distance, and distance with word.
+_TERMS = 3
+
+
+class PackedDeberta(PackedBert):
+    def attention(self, attention: Any, hidden: Tensor, layout: Layout, first_only: bool) -> Tensor:
+        layers = (attention.query_proj, attention.key_proj, attention.value_proj)
+        reach = self.linears.reach(layout.width)
+        tables = self.linears.kept((attention, reach), partial(self._tables, attention, reach))
+        return attend(
+            self.linears.each(layers, hidden),
+            attention.num_attention_heads,
+            layout,
+            first_only,
+            attention.dropout.p * attention.training,
+            partial(_bias, *tables),
+            _TERMS,
+        )
+
+    def head(self, hidden: Tensor, layout: Layout) -> Tensor:
+        model = self.model
+        logits: Tensor = model.classifier(model.dropout(model.pooler(hidden[:, None])))
+        return logits
+
+    def _tables(self, attention: Any, reach: int) -> tuple[Tensor, Tensor]:
+        """What queries and what keys meet at each distance, as (heads, size, 2 * reach - 1)."""
+        encoder, span = self.base.encoder, attention.pos_ebd_size
+        buckets = encoder.get_rel_pos(torch.empty(reach, 0))[0]
+        places = (torch.cat([buckets[0].flip(0), buckets[1:, 0]]) + span).clamp(0, 2 * span - 1)
+        first, last = int(places[0]), int(places[-1])
+        vectors = attention.pos_dropout(encoder.get_rel_embedding()[first : last + 1])
+        places = moved(torch.stack([places.flip(0), places]) - first, vectors.device)
+        layers = (attention.key_proj, attention.query_proj)
+        keys, queries = (
+            self.linears.once(layer, vectors).index_select(0, order)
+            for layer, order in zip(layers, places, strict=True)
+        )
+        heads = attention.num_attention_heads
+        scale = (_TERMS * keys.shape[-1] / heads) ** -0.5
+        return _by_head(keys * scale, heads), _by_head(queries * scale, heads)
+
+
+def _by_head(table: Tensor, heads: int) -> Tensor:
+    return table.unflatten(-1, (heads, -1)).permute(1, 2, 0).contiguous()
+
+
+def _bias(for_queries: Tensor, for_keys: Tensor, queries: Tensor, keys: Tensor) -> Tensor:
+    return _by_distance(queries, for_queries) + _by_distance(keys, for_keys).transpose(-1, -2)
+
+
+def _by_distance(tokens: Tensor, table: Tensor) -> Tensor:
+    """Each token's score for the distance to each other, as (rows, heads, token, other)."""
+    rows, width, heads, _ = tokens.shape
+    middle, distances = table.shape[-1] // 2, 2 * width - 1
+    reached = table[..., middle - width + 1 : middle + width]
+    scores = torch.bmm(tokens.flatten(0, 1).transpose(0, 1), reached).contiguous()
+    strides = (width * distances, rows * width * distances, distances - 1, 1)
+    return scores.as_strided((rows, heads, width, width), strides, width - 1)
