@@ -33,7 +33,7 @@ def export(folder):
         (),
         Path(folder, "model.onnx"),
         kwargs=dict(zip(INPUTS, (ids, mask), strict=True)),
-        input_names=INPUTS,
+        input_names=list(INPUTS),
         dynamic_axes={name: {0: "rows", 1: "tokens"} for name in INPUTS},
         dynamo=False,
     )

@@ -203,7 +203,7 @@ def test_private_torch_names_may_go(tiny, monkeypatch):
     monkeypatch.delattr(torch.cpu, "get_capabilities", raising=False)
     monkeypatch.delattr(torch.cpu, "_is_avx512_bf16_supported", raising=False)
     assert not has_native_bf16(torch.device("cpu"))
-    assert_answers_as_a_pipeline(tiny(), predict(tiny(), PAIRS * 40).select(range(2)))
+    assert_answers_as_a_pipeline(tiny(), predict(tiny(), PAIRS * 200).select(range(2)))
 
 
 def test_frozen_layers_drop_nothing_out_on_apple_gpus(tiny):

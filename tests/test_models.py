@@ -30,7 +30,9 @@ def varied_pairs(sample, mixed):
     """Long enough to pass a tiny model's window and its linear buckets."""
     pairs = Source(sample / "train.tsv").load()[::5]
     if mixed:
-        return [text * (1 + at % 7) for at, text in enumerate(pairs.premises)], pairs.hypotheses
+        return [
+            text * (1 + 2 * (at % 7)) for at, text in enumerate(pairs.premises)
+        ], pairs.hypotheses
     return [pairs.premises[at % 2] * 5 for at in range(len(pairs))], ["A dog."] * len(pairs)
 
 

@@ -75,16 +75,16 @@ def test_a_fault_in_the_last_row_wastes_no_scoring(monkeypatch):
 def test_scoring_takes_a_device_and_a_batch_limit(tiny, monkeypatch):
     sizes, forward = [], PairLogits.forward
     monkeypatch.setattr(PairLogits, "forward", lambda s, r: sizes.append(len(r)) or forward(s, r))
-    limited = evaluate(tiny(), many(70), device="cpu", batch_size=3)
+    limited = evaluate(tiny(), many(300), device="cpu", batch_size=3)
     assert max(sizes) == 3
-    assert limited == evaluate(tiny(), many(70))
+    assert limited == evaluate(tiny(), many(300))
     with pytest.raises(TinaError, match="device='cuda:99' cannot be used"):
         predict(tiny(), many(1), device="cuda:99")
 
 
 @pytest.mark.parametrize("noise", [0.02, 0.5])
 def test_close_calls_are_scored_again_in_fp32(tiny, sample, monkeypatch, noise):
-    rows, forward = load_corpus(sample / "train.tsv"), PairLogits.forward
+    rows, forward = load_corpus(sample / "train.tsv").to_list() * 2, PairLogits.forward
     exact = list(predict(tiny("bert"), rows, precision="fp32")["label"])
 
     def noisy(self, batch):

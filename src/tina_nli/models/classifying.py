@@ -14,7 +14,7 @@ from tqdm.auto import tqdm
 from tina_nli.corpora.pairs import Pairs
 from tina_nli.errors import TinaError
 from tina_nli.models.classifier import Classifier, Encoded
-from tina_nli.models.devices import has_native_bf16, token_batches
+from tina_nli.models.devices import has_native_bf16, side_by_side, token_batches
 from tina_nli.models.fast.packing import Stem
 from tina_nli.models.forward import PairLogits, evaluating
 from tina_nli.models.running import RunOptions
@@ -24,8 +24,8 @@ logger = logging.getLogger(__name__)
 
 _PAIRS_AT_A_TIME = 8192
 _CHARACTERS_AT_A_TIME = 1 << 21
-# Fewer pairs than this are scored sooner than the weights are copied or cast.
-_MANY_PAIRS = 64
+# Less text than this is scored sooner than the weights are copied or cast.
+_MANY_CHARACTERS = 8000
 # A call is close if its two best logits are nearer than this, or than bf16 is seen to move them.
 _CLOSE_CALL, _SAFETY, _FEWEST_RESCORED = 0.1, 1.5, 4
 
@@ -70,7 +70,8 @@ def answers_together(
 ) -> list[Predictions]:
     """The answers of models that read text alike, and whose lowest `shared_layers` are the same."""
     first, cut = predictors[0].classifier, 0
-    forwards = [each.for_many if len(pairs) >= _MANY_PAIRS else each.for_few for each in predictors]
+    is_many = sum(map(len, pairs.premises + pairs.hypotheses)) >= _MANY_CHARACTERS
+    forwards = [each.for_many if is_many else each.for_few for each in predictors]
     stem, parts = Stem(shared_layers), []
     with ExitStack() as stack:
         for forward in forwards:
@@ -98,14 +99,20 @@ def _logits(
     most_rows: int | None,
     bar: tqdm | None = None,
 ) -> list[NDArray[np.float32]]:
-    lengths = [len(row["input_ids"]) for row in rows]
-    order, found = [], []
-    for batch in token_batches(lengths, forwards[0].model.device, most_rows):
+    @torch.no_grad()
+    def run(batch: list[int]) -> list[torch.Tensor]:
         chosen = [rows[at] for at in batch]
-        found.append([forward(chosen) for forward in forwards])
-        order += batch
-        if bar is not None:
-            bar.update(len(batch))
+        return [forward(chosen) for forward in forwards]
+
+    device, found = forwards[0].model.device, []
+    batches = list(token_batches([len(row["input_ids"]) for row in rows], device, most_rows))
+    may_overlap = device.type == "cpu" and all(forward.packed for forward in forwards)
+    with side_by_side(len(batches) if may_overlap else 1) as mapped:
+        for batch, logits in zip(batches, mapped(run, batches), strict=True):
+            found.append(logits)
+            if bar is not None:
+                bar.update(len(batch))
+    order = np.concatenate(batches)
     # Fetched once, so that a GPU works on one batch while the next is laid out.
     return [torch.cat(each).cpu().numpy()[np.argsort(order)] for each in zip(*found, strict=True)]
 

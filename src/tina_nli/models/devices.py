@@ -1,6 +1,8 @@
 """The device to run on, what it can do, and batches that suit it."""
 
 from collections.abc import Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
 from typing import Any
 
 import torch
@@ -10,6 +12,7 @@ from tina_nli.errors import TinaError
 from tina_nli.options import option
 
 _BATCH_TOKENS = {"cpu": 1024, "cuda": 16384}
+_MOST_STREAMS, _BATCHES_PER_STREAM = 4, 4
 
 
 def best_device() -> torch.device:
@@ -42,6 +45,30 @@ def moved(values: Any, device: torch.device) -> Tensor:
     if device.type == "cuda":
         return tensor.pin_memory().to(device, non_blocking=True)
     return tensor.to(device)
+
+
+@contextmanager
+def side_by_side(batches: int) -> Iterator[Any]:
+    """Yield a `map` that gives each of a few batches its share of the CPU's threads.
+
+    The small operations between a model's products do not keep several threads busy.
+    """
+    threads = torch.get_num_threads()
+    streams = max(n for n in range(1, _MOST_STREAMS + 1) if threads % n == 0)
+    if streams == 1 or batches < _BATCHES_PER_STREAM * streams:
+        yield map
+        return
+    pool = ThreadPoolExecutor(streams, initializer=_use_threads, initargs=(threads // streams,))
+    try:
+        yield pool.map
+    finally:
+        pool.shutdown(cancel_futures=True)
+        torch.set_num_threads(threads)
+
+
+def _use_threads(count: int) -> None:
+    torch.get_num_threads()  # A thread's first use of torch would undo the next line.
+    torch.set_num_threads(count)
 
 
 def token_batches(

@@ -5,6 +5,7 @@ of them. A pair of n tokens reaches only 2n - 1 distances, so only those are sco
 of distance. Each token's n scores are then a window that slides by one: a view, and no gather.
 """
 
+from collections.abc import Iterator
 from functools import partial
 from typing import Any
 
@@ -18,6 +19,7 @@ from tina_nli.models.fast.packing import attend
 
 # A score sums three products: word with word, word with distance, and distance with word.
 _TERMS = 3
+_MOST_IN_ONE_BLOCK, _BLOCK = 128, 48
 
 
 class PackedDeberta(PackedBert):
@@ -63,14 +65,28 @@ def _by_head(table: Tensor, heads: int) -> Tensor:
 
 
 def _bias(for_queries: Tensor, for_keys: Tensor, queries: Tensor, keys: Tensor) -> Tensor:
-    return _by_distance(queries, for_queries) + _by_distance(keys, for_keys).transpose(-1, -2)
+    of_queries, of_keys = _by_distance(queries, for_queries), _by_distance(keys, for_keys)
+    if queries.shape[1] <= _MOST_IN_ONE_BLOCK or not queries.is_cpu:
+        return next(of_queries) + next(of_keys).transpose(-1, -2)
+    bias = torch.cat([block.transpose(-1, -2) for block in of_keys], -1)
+    if bias.requires_grad:
+        return bias + torch.cat(list(of_queries), -2)
+    for part, block in zip(bias.split(_BLOCK, -2), of_queries, strict=True):
+        part += block
+    return bias
 
 
-def _by_distance(tokens: Tensor, table: Tensor) -> Tensor:
-    """Each token's score for the distance to each other, as (rows, heads, token, other)."""
+def _by_distance(tokens: Tensor, table: Tensor) -> Iterator[Tensor]:
+    """Each token's score for the distance to each other, as (rows, heads, token, other).
+
+    On a CPU, long rows come in blocks of tokens, each of which reaches about half the distances.
+    """
     rows, width, heads, _ = tokens.shape
-    middle, distances = table.shape[-1] // 2, 2 * width - 1
-    reached = table[..., middle - width + 1 : middle + width]
-    scores = torch.bmm(tokens.flatten(0, 1).transpose(0, 1), reached).contiguous()
-    strides = (width * distances, rows * width * distances, distances - 1, 1)
-    return scores.as_strided((rows, heads, width, width), strides, width - 1)
+    size = _BLOCK if width > _MOST_IN_ONE_BLOCK and tokens.is_cpu else width
+    for start, block in zip(range(0, width, size), tokens.split(size, 1), strict=True):
+        count, own_place = block.shape[1], table.shape[-1] // 2 - start
+        reached = table[..., own_place - count + 1 : own_place + width]
+        scores = torch.bmm(block.flatten(0, 1).transpose(0, 1), reached).contiguous()
+        distances = scores.shape[-1]
+        strides = (count * distances, rows * count * distances, distances - 1, 1)
+        yield scores.as_strided((rows, heads, count, width), strides, count - 1)

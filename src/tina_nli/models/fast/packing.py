@@ -5,9 +5,9 @@ reads only each pair's first token, the last layer computes only that. The logit
 those of the padded computation.
 """
 
+import threading
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass
 from typing import Any
 
 import torch
@@ -19,13 +19,13 @@ from tina_nli.models.fast.layout import Layout
 from tina_nli.models.fast.linears import Linears
 
 
-@dataclass
-class Stem:
-    """The output of the lowest layers on the latest batch, for models that share those layers."""
+class Stem(threading.local):
+    """The lowest layers' output on a thread's latest batch, for models that share those layers."""
 
-    depth: int
-    rows: object = None
-    hidden: Tensor | None = None
+    def __init__(self, depth: int) -> None:
+        self.depth = depth
+        self.rows: object = None
+        self.hidden: Tensor | None = None
 
 
 class Packed(ABC):
