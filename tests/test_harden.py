@@ -5,7 +5,7 @@ import torch
 from datasets import Dataset, load_dataset
 from safetensors.torch import load_file
 
-from tina_nli import augment
+from tina_nli import augment, harden, predict
 from tina_nli.augmentation.decontamination import EvaluationRows
 from tina_nli.corpora.pairs import Pairs
 from tina_nli.logic.labels import THREE_WAY, TWO_WAY
@@ -105,3 +105,17 @@ def test_an_unchanged_model_is_a_failure(tina, tiny, built, tmp_path, monkeypatc
 def test_harden_needs_a_classifier(tina, tiny, built, tmp_path):
     command = ("harden", tiny("bert", None), "--data", built, "--out", tmp_path / "a")
     assert "no NLI head" in tina(*command, fails=True).err
+
+
+@pytest.mark.parametrize("copies", [True, False])
+def test_a_users_row_copies_the_model_only_where_they_agree(tiny, sample, copies):
+    rows = predict(tiny("bert"), sample / "train.tsv").to_pandas()[
+        ["premise", "hypothesis", "label"]
+    ]
+    if not copies:
+        rows["label"] = rows["label"].map(dict(zip(THREE_WAY, THREE_WAY[1:] * 2, strict=False)))
+    settings = {"rules": "none", "max_steps": 2, "guard": None, "holdout": 0}
+    weights = (
+        harden(tiny("bert"), rows, distil=d, **settings).model.classifier.weight for d in (0, 1)
+    )
+    assert next(weights).equal(next(weights)) != copies

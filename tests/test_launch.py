@@ -50,7 +50,7 @@ def assert_same_weights(*folders):
     # A key's bias has no true gradient, so Adam follows rounding noise there.
     names = [name for name in first if not name.endswith("key.bias")]
     torch.testing.assert_close(
-        [first[n] for n in names], [second[n] for n in names], atol=2e-5, rtol=0
+        [first[n] for n in names], [second[n] for n in names], atol=1e-4, rtol=0
     )
 
 

@@ -109,14 +109,12 @@ class Trainer:
         steps = min((limit for limit in limits if limit), default=per_epoch)
         self._restore()
         quiet = not self.accelerator.is_main_process or progress.is_trained
-        bar = tqdm(
-            desc="Training", total=steps, initial=progress.step, disable=quiet, mininterval=1
-        )
+        shown = {"total": steps, "initial": progress.step, "disable": quiet, "mininterval": 1}
         started = time.perf_counter() - progress.seconds
         # The guard scores held-out rows itself, so one epoch leaves nothing to do with them here.
         held_out = None if steps <= per_epoch and config.guard is not None else held_out
         patience = 1 if self.accelerator.device.type == "cpu" else _STEPS_BETWEEN_WAITS
-        with bar, stop_requests() as self._stop_requested:
+        with stop_requests() as self._stop_requested, tqdm(desc="Training", **shown) as bar:
             for batch in _batches(rows, config, progress.step, steps):
                 self.step(batch, learning_rate(config, progress.step, steps))
                 progress.step += 1
