@@ -31,6 +31,10 @@ def test_datasets_open():
 
 @pytest.mark.parametrize("model", ["checkpoint", "features"])
 def test_models_give_the_answers_that_they_gave(tina, model):
+    if model == "features":
+        pytest.importorskip(
+            "sklearn", "1.9", "an older scikit-learn cannot read a newer one's model"
+        )
     expected = json.loads(Path(f"{model}-answers.json").read_text())
     found = tina("predict", model, "--file", "test.tsv", "--json").json()
     for row, earlier in zip(found, expected, strict=True):

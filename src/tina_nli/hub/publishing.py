@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
-from huggingface_hub import CommitOperationAdd, CommitOperationDelete, HfApi, RepoCard
+from huggingface_hub import CommitOperationAdd, CommitOperationDelete, HfApi, get_session
 from huggingface_hub.errors import HfHubHTTPError, HFValidationError
 from huggingface_hub.utils import httpx, validate_repo_id
 
@@ -47,7 +47,7 @@ def publish(folder: str | Path, repo: str, public: bool = False, overwrite: bool
     own_card = (folder / CARD).read_text("utf-8")
     with _explained(repo):
         # First, so that a card which the Hub refuses leaves no empty repository.
-        _check_card(for_the_hub(own_card, record.name, repo), kind, folder)
+        _check_card(api, for_the_hub(own_card, record.name, repo), kind, folder)
         address = api.create_repo(repo, repo_type=kind, private=not public, exist_ok=True)
         repo = address.repo_id
         card = for_the_hub(own_card, record.name, repo)
@@ -80,11 +80,12 @@ def publish(folder: str | Path, repo: str, public: bool = False, overwrite: bool
     return str(address)
 
 
-def _check_card(card: str, kind: str, folder: Path) -> None:
-    try:
-        RepoCard(card).validate(kind)
-    except ValueError as error:
-        raise TinaError(f"The Hub refuses {folder / CARD}: {error} Correct its header.") from error
+def _check_card(api: HfApi, card: str, kind: str, folder: Path) -> None:
+    # Not `RepoCard.validate`, which in some releases sends the card to the public Hub regardless.
+    request = {"content": card, "repoType": kind}
+    response = get_session().post(f"{api.endpoint}/api/validate-yaml", json=request)
+    if response.status_code == 400:
+        raise TinaError(f"The Hub refuses {folder / CARD}: {response.text} Correct its header.")
 
 
 def _is_own_file(folder: Path, name: str) -> bool:
