@@ -180,7 +180,7 @@ def test_state_from_a_later_release_is_refused(train, tmp_path, stop_at):
     state = tmp_path / "out.partial/state.safetensors"
     with safe_open(state, "pt") as file:
         assert file.metadata()["format_version"] == "2"
-    save_file({}, state, {"format_version": "99"})
+    save_file({"a": torch.zeros(1)}, state, {"format_version": "99"})
     assert "Upgrade tina-nli" in train(tmp_path / "out", fails=True).err
 
 

@@ -4,7 +4,7 @@ import os
 from pathlib import Path
 from typing import Any
 
-from accelerate import Accelerator
+from accelerate import Accelerator, DistributedDataParallelKwargs
 
 from tina_nli.errors import TinaError
 from tina_nli.models.devices import has_native_bf16
@@ -17,7 +17,15 @@ def start_accelerator(config: TrainConfig, logs: Path | None = None) -> Any:
     if config.log_with:
         _check_tracker(config.log_with)
     on_cpu = process_group().device.type == "cpu"
-    return Accelerator(cpu=on_cpu, log_with=config.log_with, project_dir=str(logs or "runs"))
+    # Every rank has loaded the same buffers, but in some models they are listed in any order, and
+    # copying them by place would mix them up.
+    replicas = DistributedDataParallelKwargs(broadcast_buffers=False)
+    return Accelerator(
+        cpu=on_cpu,
+        kwargs_handlers=[replicas],
+        log_with=config.log_with,
+        project_dir=str(logs or "runs"),
+    )
 
 
 def precision_of(config: TrainConfig, accelerator: Any) -> str:
