@@ -1,7 +1,7 @@
 """Does `harden` learn labels that are there to correct the model?
 
-The data is 800 SNLI training pairs under a house rule: a neutral hypothesis counts as entailed if it
-has one of a few words. Half of the pairs are corrected so.
+The data is 800 SNLI training pairs under a house rule: a neutral hypothesis counts as entailed if
+it has one of a few words. Half of the pairs are corrected so.
 
 Usage: python benchmarks/corrections.py [SETTING=VALUE…]
 """

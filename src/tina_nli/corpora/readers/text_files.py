@@ -60,7 +60,7 @@ class Lines:
 
 def check_decoded(lines: list[str], source: str) -> None:
     """UTF-16 with no BOM passes for UTF-8, with a NUL beside each letter."""
-    if any("\0" in line for line in lines[:2]):
+    if any(4 * line.count("\0") > len(line) for line in lines[:2]):
         guess = "utf-16-be" if lines[0].startswith("\0") else "utf-16-le"
         raise TinaError(
             f"{source} has NULs between its letters, as UTF-16 does. "
