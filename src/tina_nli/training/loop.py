@@ -99,7 +99,6 @@ class Trainer:
         self.model, self.optimizer = accelerator.prepare(
             forward, make_optimizer(forward, self.config)
         )
-        self._weights_in_training = [w for w in self.model.parameters() if w.requires_grad]
 
     def fit(self, rows: Pairs, held_out: Pairs | None = None) -> Weights:
         """Train on from `progress`. The main rank gets the trained weights to keep."""
@@ -152,7 +151,7 @@ class Trainer:
                 loss = self._losses(share, encoded).sum() * (weight / len(batch))
                 accelerator.backward(loss * scale)
             total, self._cut = total + loss.detach(), self._cut + cut * weight
-        norm = accelerator.clip_grad_norm_(self._weights_in_training, config.max_grad_norm)
+        norm = accelerator.clip_grad_norm_(self.model.parameters(), config.max_grad_norm)
         for group in self.optimizer.param_groups:
             group["lr"] = rate
         self.optimizer.step()
