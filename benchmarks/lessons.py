@@ -29,12 +29,13 @@ SETS = ("snli-neg", "mnli-neg", "scone", "minimal-pairs", "med", "semantoneg", "
 SET_ROWS, OWN_ROWS, HELD_OUT = 400, 200, 0.15
 
 
-def own_accuracy(predictor, rows):
-    return round(100 * right_on(predictor.classifier, rows).mean(), 1)
+def own_accuracy(model, rows):
+    return round(100 * right_on(model, rows).mean(), 1)
 
 
-def figures(predictor, sets):
-    return {name: round(100 * r.accuracy, 1) for name, r in results_of(predictor, sets).items()}
+def figures(model, sets):
+    results = results_of(ClassifierPredictor(model), sets)
+    return {name: round(100 * result.accuracy, 1) for name, result in results.items()}
 
 
 def main(model, steps=40):
@@ -45,16 +46,15 @@ def main(model, steps=40):
     def start():
         return for_training(own_classifier(model, None, data.scheme))
 
-    before = ClassifierPredictor(start())
-    rows, held_out = hold_out(Pairs.joined(data.rows(before.classifier)), HELD_OUT)
+    before = start()
+    rows, held_out = hold_out(Pairs.joined(data.rows(before)), HELD_OUT)
     print(json.dumps({"lesson": "as it is", **figures(before, sets)}), flush=True)
     for lesson in (LOGIC, READING, SETTLED, MONOTONICITY, *KINDS):
         taught = in_shares(rows, {lesson: 1}, config.max_steps * config.batch_size * 3 // 4)
         originals = in_shares(rows, {"original": 1}, len(taught) // 3)
         trainer = Trainer(start(), config, start_accelerator(config, None))
-        adapter, trained = Adapter(trainer.fit(Pairs.joined([taught, originals]))), start()
-        move(trained, adapter.merged_into(trained.model), config.blend)
-        after = ClassifierPredictor(trained)
+        adapter, after = Adapter(trainer.fit(Pairs.joined([taught, originals]))), start()
+        move(after, adapter.merged_into(after.model), config.blend)
         own = held_out[held_out.numbers("lesson") == LESSONS.index(lesson)]
         own = in_shares(own, {lesson: 1}, OWN_ROWS)
         found = {

@@ -34,7 +34,8 @@ def run_command(*command):
     )
     while True:
         try:
-            status = process.wait(0.5)
+            # Reading a large process's memory slows it, so a long one is read less often.
+            status = process.wait(max(0.5, (time.perf_counter() - start) / 50))
             break
         except psutil.TimeoutExpired:
             peak = max(peak, sum(map(_memory, [process, *process.children(recursive=True)])))

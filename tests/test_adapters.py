@@ -55,7 +55,7 @@ def test_an_export_takes_another_blend_and_drops_the_old_figures(tina, adapter, 
     tina("export", scored, "--adapter", "--blend", blend, "--out", tmp_path / "weak")
     record = read_record(tmp_path / "weak")
     assert (record.training.blend, record.results) == (blend, {})
-    assert not any("guard" in note or "ordinary.tsv" in note for note in record.notes)
+    assert (record.training.guard_note, record.verdicts) == ("", [])
     start, whole, weak = (
         load_classifier(str(each)).model.state_dict()
         for each in ("lab/base", adapter, tmp_path / "weak")

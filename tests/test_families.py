@@ -48,7 +48,7 @@ def test_each_takes_a_new_head_and_bf16(tiny, built, tmp_path, kind):
 @pytest.mark.parametrize(("sharded", "rank"), [(False, 0), (True, 0), (False, 4), (True, 4)])
 def test_each_trains_on_two_ranks_as_on_one(tina, tiny, built, tmp_path, sharded, rank):
     flags = ["--dataset", built, "--max-steps", 3, "--batch-size", 7, "--learning-rate", 1e-3]
-    flags += ["--precision", "fp32", "--distil", 0.5, "--adapter-rank", rank]
+    flags += ["--precision", "fp32", "--distil", 0.5, "--distil-states", 1, "--adapter-rank", rank]
     runs = [["train", "--model", tiny(kind), *flags, "--out"] for kind in ARCHITECTURES]
     together = commands(*([*run, tmp_path / run[2].name] for run in runs))
     two = launch(*two_ranks(), "../tests/on_ranks.py", *["--sharded"] * sharded, together)

@@ -11,6 +11,11 @@ from tina_nli.augmentation.decontamination import EvaluationRows
 from tina_nli.corpora.pairs import Pairs
 from tina_nli.logic.labels import THREE_WAY, TWO_WAY
 from tina_nli.logic.lessons import LESSONS
+from tina_nli.models.forward import PairLogits
+from tina_nli.models.loading import for_training, load_classifier
+from tina_nli.training.config import make_config
+from tina_nli.training.launch import start_accelerator
+from tina_nli.training.loop import Trainer
 from tina_nli.training.mixing import balanced, in_shares
 from tina_nli.training.rows import rows_of
 
@@ -133,6 +138,30 @@ def test_a_users_row_copies_the_model_only_where_they_agree(tiny, sample, copies
     assert next(weights).equal(next(weights)) != copies
 
 
+@pytest.mark.parametrize("own", [False, True])
+def test_distilled_states_stay_near_their_start_unless_the_rows_are_a_users(tiny, built, own):
+    pairs = Pairs.of_dataset(load_dataset(str(built), split="train"))
+    rows = rows_of(pairs, THREE_WAY, EvaluationRows(), own=own)
+
+    def drift(weight):
+        config = make_config("harden", max_steps=25, learning_rate=1e-2, distil_states=weight)
+        classifier = for_training(load_classifier(str(tiny("bert"))))
+        encoded, _ = classifier.encode(rows.premises[:50], rows.hypotheses[:50])
+        _, before = PairLogits(classifier)(encoded, traced=True)
+        Trainer(classifier, config, start_accelerator(config, None)).fit(rows)
+        return (PairLogits(classifier)(encoded, traced=True)[1] - before).square().mean().item()
+
+    ratio = drift(50) / drift(0)
+    assert ratio == pytest.approx(1, abs=0.01) if own else ratio < 0.2
+
+
+def test_a_derived_row_is_drawn_with_the_pair_that_it_comes_from(built):
+    rows = Pairs.of_dataset(load_dataset(str(built), split="train"))
+    rows = in_shares(rows_of(rows, THREE_WAY, EvaluationRows()), {"original": 3, "logic": 1}, 40)
+    keys, is_original = rows.numbers("premise_key"), rows.numbers("original")
+    assert set() < set(keys[~is_original]) <= set(keys[is_original])
+
+
 def test_lessons_come_in_their_shares_as_far_as_they_have_rows(built):
     rows = Pairs.of_dataset(load_dataset(str(built), split="train"))
     rows = rows_of(rows, THREE_WAY, EvaluationRows())
@@ -172,7 +201,7 @@ def test_the_guard_watches_negated_pairs_apart(tiny, monkeypatch):
     record = harden(tiny(), rows, rules="none", max_steps=1, blend=1, test_share=0).record
     assert record.training.blend == 0.9
     assert record.training.guard_rows > 1400
-    assert "held-out negated pairs" in record.notes[-1]
+    assert "held-out negated pairs" in record.training.guard_note
 
 
 def scenes(subjects):
@@ -201,4 +230,4 @@ def test_hardening_measurably_helps_a_model_that_ignores_negation(tiny):
     assert hardened.before["negated"].accuracy < 0.1
     assert hardened.after["negated"].accuracy > 0.8
     assert hardened.after["plain"].accuracy > 0.9
-    assert any(note.startswith("Clearly better on: negated") for note in hardened.record.notes)
+    assert hardened.record.verdicts[0].startswith("Clearly better on: negated")

@@ -68,6 +68,18 @@ def test_the_fast_route_gives_the_padded_logits_and_gradients(
     torch.testing.assert_close(found, expected, atol=0.2, rtol=0)
 
 
+@pytest.mark.parametrize("kind", ARCHITECTURES)
+@torch.no_grad()
+def test_every_route_traces_each_rows_own_states(tiny, sample, kind):
+    classifier = load_classifier(str(tiny(kind, None)), new_head=THREE_WAY)
+    rows, _ = classifier.encode(*varied_pairs(sample, mixed=True))
+    expected = PairLogits(classifier, route=Route("single"))(rows, traced=True)
+    assert len(expected[1]) == sum(len(row["input_ids"]) for row in rows)
+    for settings in ({"route": WHOLE_BATCH}, {"use": "score"}, {"use": "score many"}):
+        found = PairLogits(classifier, **settings)(rows, traced=True)
+        torch.testing.assert_close(found, expected, atol=1e-4, rtol=1e-4)
+
+
 @pytest.mark.parametrize("onednn", [True, False])
 @pytest.mark.parametrize("mixed", [True, False])
 @pytest.mark.parametrize("kind", [*PACKED, "modernbert-cls"])

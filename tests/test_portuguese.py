@@ -123,7 +123,7 @@ def test_a_model_with_no_paraphrase_label_is_asked_both_ways(tmp_path):
         columns=["premise", "hypothesis", "label"],
     )
     [asked] = evaluate(by_words, rows).values()
-    assert (asked.accuracy, asked.labels_merged) == (0.75, False)
+    assert (asked.accuracy, asked.labels_merged, asked.asked_both_ways) == (0.75, False, True)
     saved = rows.assign(prediction=by_words(rows.premise, rows.hypothesis))
     saved.to_csv(tmp_path / "answers.csv", index=False)
     [read] = evaluate(tmp_path / "answers.csv", rows).values()

@@ -2,24 +2,25 @@
 max_steps: 700
 epochs: 3
 adapter_rank: 16
-learning_rate: 6.0e-4
+learning_rate: 1.2e-3
 dropout: false
 freeze_layers: 0
 distil: 1.0
-temperature: 1.5
+temperature: 2.0
+distil_states: 12
 distil_rejected: true
 blend: 0.95
 sample: true
 balance: true
 shares:
-  original: 21
-  negated: 13
-  logic: 11
+  original: 17
+  negated: 12
+  logic: 13
   open: 5
-  reading: 13
+  reading: 15
   settled: 6
   monotonicity: 22
-  narrowing: 5.5
+  narrowing: 8
   scope: 10
   notes: 3.5
   passage: 3

@@ -10,10 +10,10 @@ from tina_nli.logic.labels import scheme_of
 from tina_nli.scoring.answers import Predictions
 from tina_nli.scoring.benchmarks import Benchmark
 from tina_nli.scoring.judging import Judged
-from tina_nli.scoring.summary import BETTER, LEVEL, VERDICTS, WORSE
 
 ERRORS = 50
 _MOST_CONFUSED = 12
+_WORSE, _BETTER, _LEVEL = "Clearly worse", "Clearly better", "Level"
 CLEAR = 0.05
 """The p-value under which a difference is called clear."""
 
@@ -91,8 +91,8 @@ def paired_test(
 
 def in_words(changes: Mapping[str, tuple[float, float]]) -> list[str]:
     """Each set's difference and p-value, sorted into clear losses, clear gains and the others."""
-    verdicts: dict[str, list[str]] = {verdict: [] for verdict in VERDICTS}
+    verdicts: dict[str, list[str]] = {_WORSE: [], _BETTER: [], _LEVEL: []}
     for title, (difference, p_value) in changes.items():
-        way = BETTER if difference > 0 else WORSE
-        verdicts[way if p_value < CLEAR else LEVEL].append(f"{title} ({100 * difference:+.1f})")
+        way = _BETTER if difference > 0 else _WORSE
+        verdicts[way if p_value < CLEAR else _LEVEL].append(f"{title} ({100 * difference:+.1f})")
     return [f"{verdict} on: {'; '.join(sets)}." for verdict, sets in verdicts.items() if sets]

@@ -82,6 +82,7 @@ class Baseline:
             reasons=[reason for part in parts for reason in part.reasons or ()]
             if explain
             else None,
+            asked_both_ways=any(part.asked_both_ways for part in parts),
         )
 
     def _answer(self, pairs: Pairs, explain: bool, table: FeatureTable) -> Predictions:

@@ -11,7 +11,7 @@ import yaml
 from huggingface_hub import CardData, DatasetCardData, EvalResult, ModelCard, ModelCardData
 
 from tina_nli.corpora.catalogue import CATALOGUE, TINA_CITATION
-from tina_nli.hub.overview import hub_datasets, is_asked_both_ways, overview, weakest
+from tina_nli.hub.overview import hub_datasets, overview, weakest
 from tina_nli.logic.derivation import ORIGINAL
 from tina_nli.logic.lessons import LOGIC, READING, SETTLED, lesson_of
 from tina_nli.outputs.records import (
@@ -23,7 +23,7 @@ from tina_nli.outputs.records import (
     write_record,
 )
 from tina_nli.scoring.scores import SetScores
-from tina_nli.scoring.summary import VERDICTS, percent, result_rows
+from tina_nli.scoring.summary import percent, result_rows
 
 CARD = "README.md"
 
@@ -118,8 +118,6 @@ def _model_card(record: ModelRecord) -> str:
         record,
         overview=overview(record),
         weakest=weakest(record),
-        is_asked_both_ways=is_asked_both_ways(record),
-        verdicts=[note for note in record.notes if note.startswith(VERDICTS)],
         results_table=result_rows(record.results, record.before),
     )
 

@@ -2,7 +2,6 @@
 
 from tina_nli.corpora.catalogue import CATALOGUE
 from tina_nli.corpora.origins import HubSplit
-from tina_nli.logic.labels import PARAPHRASE
 from tina_nli.outputs.records import ModelRecord
 from tina_nli.scoring.summary import how_scored, interval_of, percent, results_table
 
@@ -32,7 +31,9 @@ def overview(record: ModelRecord) -> list[list[str]]:
 
 
 def in_plain_text(record: ModelRecord) -> str:
-    return "\n".join([results_table(record.results, record.before), *record.notes]).strip("\n")
+    table = results_table(record.results, record.before)
+    lines = [table, *record.verdicts, *record.notes, record.training.guard_note]
+    return "\n".join(filter(None, lines))
 
 
 def weakest(record: ModelRecord) -> list[tuple[str, float]]:
@@ -42,11 +43,6 @@ def weakest(record: ModelRecord) -> list[tuple[str, float]]:
     ]
     errors = sorted((each for each in errors if each[1]), key=lambda each: -each[1])
     return errors[:1] + [each for each in errors[1:_WEAKEST] if each[1] > 1 - _WEAK]
-
-
-def is_asked_both_ways(record: ModelRecord) -> bool:
-    corpora = (CATALOGUE[name] for name in record.results if name in CATALOGUE)
-    return PARAPHRASE not in record.labels and any(PARAPHRASE in each.labels for each in corpora)
 
 
 def hub_datasets(record: ModelRecord) -> list[str]:

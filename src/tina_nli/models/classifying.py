@@ -78,7 +78,7 @@ def answers_together(
 ) -> list[Predictions]:
     """The answers of models that read text alike, and whose lowest `shared_layers` are the same.
 
-    A row in `known` is not scored again, and the others are added to it.
+    Each distinct row is scored once, unless it is in `known`, to which the others are added.
     """
     first, cut = predictors[0].classifier, 0
     pairs, spans = PassageReader(first).shortened(pairs)
@@ -104,7 +104,8 @@ def answers_together(
         for part in parts_of(pairs):
             rows, count = first.encode(pairs.premises[part], pairs.hypotheses[part])
             cut += count
-            parts.append(scored(rows) if known is None else _recalled(rows, known, scored))
+            parts.append(_recalled(rows, {} if known is None else known, scored))
+            progress.update(part.stop - progress.n)
     if cut:
         logger.warning("%s pairs were cut to %s tokens.", cut, first.max_length)
     found = (_predictions(np.concatenate(each), first) for each in zip(*parts, strict=True))

@@ -8,7 +8,7 @@ import logging
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, nullcontext
 from itertools import chain
-from typing import Literal, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 import numpy as np
 import torch
@@ -70,24 +70,29 @@ class PairLogits(torch.nn.Module):
             with evaluating(self.model), torch.set_grad_enabled(use == "train"):
                 self._take_fastest(use, bf16)
 
-    def forward(self, rows: Sequence[Encoded]) -> Tensor:
-        device, (layout, cpu_kernels) = self.model.device, self.route
-        with kernels(device.type, self.bf16, cpu_kernels and layout != "fixed"):
-            if self.packed:
-                return self.packed(rows).float()
-            groups = [[at] for at in range(len(rows))] if layout == "single" else [range(len(rows))]
-            if layout == "grouped":
-                lengths = [len(row["input_ids"]) for row in rows]
-                groups = length_groups(lengths, _PASS_COST.get(device.type, _PASS_COST["cuda"]))
-            logits = torch.cat([self._padded([rows[at] for at in group]) for group in groups])
-        return logits.index_select(0, moved(np.argsort(list(chain(*groups))), device)).float()
+    def forward(self, rows: Sequence[Encoded], traced: bool = False) -> Any:
+        """The logits. If `traced`, also the states that enter the last layer, as (tokens, size)."""
+        layout, cpu_kernels = self.route
+        with kernels(self.model.device.type, self.bf16, cpu_kernels and layout != "fixed"):
+            logits, states = (self.packed or self._stock)(rows, traced)
+        return (logits, states) if traced else logits
 
-    def _padded(self, rows: Sequence[Encoded]) -> Tensor:
-        inputs = self.classifier.pad(rows)
-        logits: Tensor = self.model(
-            **{k: moved(v, self.model.device) for k, v in inputs.items()}
-        ).logits
-        return logits
+    def _stock(self, rows: Sequence[Encoded], traced: bool) -> tuple[Tensor, Tensor | None]:
+        device, layout = self.model.device, self.route.layout
+        groups = [[at] for at in range(len(rows))] if layout == "single" else [range(len(rows))]
+        if layout == "grouped":
+            lengths = [len(row["input_ids"]) for row in rows]
+            groups = length_groups(lengths, _PASS_COST.get(device.type, _PASS_COST["cuda"]))
+        logits, states = [], []
+        for group in groups:
+            inputs = self.classifier.pad([rows[at] for at in group])
+            asked = {"output_hidden_states": True} if traced else {}
+            output = self.model(**{k: moved(v, device) for k, v in inputs.items()}, **asked)
+            logits.append(output.logits)
+            states += _token_states(output, inputs["attention_mask"]) if traced else []
+        order = np.argsort(list(chain(*groups)))
+        in_order = torch.cat([states[at] for at in order]).float() if traced else None
+        return torch.cat(logits).index_select(0, moved(order, device)).float(), in_order
 
     def _take(self, route: Route, bf16: bool) -> None:
         self.route, self.bf16, self.packed = route, bf16, None
@@ -158,6 +163,14 @@ class PairLogits(torch.nn.Module):
         weights = [weight for weight in weights if weight.dim() == 1] or weights
         found = torch.autograd.grad(logits[:, 0].sum(), weights, materialize_grads=True)
         return [logits.detach(), torch.cat([each.flatten() for each in found])]
+
+
+def _token_states(output: Any, is_token: Tensor) -> list[Tensor]:
+    """For each row of a padded batch. Some models shorten their upper layers, or pad further."""
+    layers = output.get("hidden_states") or output["encoder_hidden_states"]
+    states = [each for each in layers[:-1] if each.shape[1] >= is_token.shape[1]][-1]
+    spans = zip(is_token.argmax(1).tolist(), is_token.sum(1).tolist(), strict=True)
+    return [row.narrow(0, *span) for row, span in zip(states, spans, strict=True)]
 
 
 @contextmanager

@@ -120,6 +120,8 @@ class Training(BaseModel):
     blend: float = 1.0
     guard_rows: int | None = None
     """How many held-out rows the guard checked, if it was asked to."""
+    guard_note: str = omitted_if_empty(str)
+    """What it found."""
     lessons: dict[str, int] = omitted_if_empty(dict)
     """How many of the rows that the steps drew from teach each lesson."""
 
@@ -134,8 +136,10 @@ class ModelRecord(Record):
     training: Training
     before: dict[str, SetScores] = omitted_if_empty(dict)
     results: dict[str, SetScores] = {}
+    verdicts: list[str] = omitted_if_empty(list)
+    """Where `results` are clearly worse than `before`, clearly better, or level."""
     notes: list[str] = omitted_if_empty(list)
-    """What the run did and did not check."""
+    """What became of the data's rows."""
     adapter_only: bool = omitted_if_empty(bool)
     """Whether the folder holds an adapter in place of whole weights."""
     loaded_as: str = omitted_if_empty(str)

@@ -22,6 +22,8 @@ class Predictions:
     logits: NDArray[np.float32] | None = None
     spans: list[list[tuple[int, int]]] | None = None
     """For each pair, the parts of its premise that decided. None of them, if it was read whole."""
+    asked_both_ways: bool = False
+    """Whether a paraphrase stands for an entailment in each direction."""
     were_saved: bool = False
     """Whether they come from a file, which cannot be asked about other pairs."""
 

@@ -206,6 +206,7 @@ def result_of(benchmark: Benchmark, predictions: Predictions) -> SetScores:
         **dict(judged.scores()),
         title=benchmark.title,
         labels_merged=not benchmark.task and judged.gold != pairs.labels,
+        asked_both_ways=predictions.asked_both_ways,
         skipped=sum(pairs.skipped.values()) * len(judged.gold) // len(pairs),
         truncated=predictions.truncated,
         sampled_from=benchmark.sampled_from,

@@ -23,6 +23,5 @@ def asked_both_ways(pairs: Pairs, forward: Predictions, ask: Predictor) -> Predi
     if (chances := forward.probabilities) is not None:
         entails = chances[:, forward.scheme.index(ENTAILMENT)]
         chances = np.stack([1 - entails, entails * (1 - reverse), entails * reverse], axis=1)
-    return replace(
-        forward, labels=labels, scheme=WITH_PARAPHRASE, probabilities=chances, logits=None
-    )
+    three_way = replace(forward, labels=labels, scheme=WITH_PARAPHRASE, asked_both_ways=True)
+    return replace(three_way, probabilities=chances, logits=None)

@@ -29,6 +29,8 @@ class SetScores(Scores):
     title: str
     labels_merged: bool
     """Whether the set's labels were merged to two, to compare them with the model's."""
+    asked_both_ways: bool = omitted_if_empty(bool)
+    """Whether a model with no label for a paraphrase was asked in both directions."""
     skipped: int
     truncated: int
     sampled_from: int = omitted_if_empty(int)

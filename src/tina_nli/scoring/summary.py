@@ -11,7 +11,6 @@ PART_TITLES = {
     "tuning": "rows used to choose settings",
     "rest": "all other rows",
 }
-VERDICTS = WORSE, BETTER, LEVEL = "Clearly worse", "Clearly better", "Level"
 GROUPS = ("patterns", "directions", "conditions", "parts")
 
 
@@ -34,7 +33,7 @@ def interval_of(scores: Scores) -> str:
 
 
 def how_scored(result: SetScores) -> str:
-    return " (as two labels)" * result.labels_merged
+    return " (as two labels)" * result.labels_merged + " (asked both ways)" * result.asked_both_ways
 
 
 def results_table(

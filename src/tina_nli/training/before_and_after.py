@@ -9,7 +9,6 @@ from tina_nli.models.running import RunOptions
 from tina_nli.outputs.records import ModelRecord
 from tina_nli.scoring.answers import Predictions
 from tina_nli.scoring.benchmarks import Benchmark, result_of
-from tina_nli.scoring.summary import VERDICTS
 from tina_nli.training.optimiser import layers_of
 
 
@@ -35,8 +34,7 @@ def score_into(
             record.before[each.name] = result_of(each, earlier)
             was, now = each.judge(earlier).right, each.judge(answers).right
             changes[each.title] = paired_test(was, now, each.observations)
-    others = [note for note in record.notes if not note.startswith(VERDICTS)]
-    record.notes = [*in_words(changes), *others]
+    record.verdicts = in_words(changes)
 
 
 def _shared_depth(first: Classifier, second: Classifier) -> int:

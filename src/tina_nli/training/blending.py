@@ -18,7 +18,6 @@ from tina_nli.training.state import Weights
 
 logger = logging.getLogger(__name__)
 
-GUARD = "The guard checked"
 _MOST_ROWS = {"ordinary": 2000, "negated": 1000}
 # Fewer negated pairs than this say nothing by themselves, and are watched with the others.
 _FEWEST_NEGATED = 200
@@ -30,7 +29,7 @@ _SMALLEST_BLEND = 0.1
 class Blend:
     share: float
     guard_rows: int | None = None
-    note: str | None = None
+    note: str = ""
 
 
 @torch.no_grad()
@@ -46,7 +45,7 @@ def blend_in(
     if guard is None or not watched or start.has_new_head:
         move(start, trained, share)
         cause = "the head is new" if start.has_new_head else "no ordinary pair was held out"
-        note = f"{GUARD} nothing, since {cause}. The model may have got worse on them."
+        note = f"The guard checked nothing, since {cause}. The model may have got worse on them."
         return Blend(share) if guard is None else Blend(share, 0, note)
     origin = {
         name: w.cpu().clone() for name, w in start.model.named_parameters() if name in trained
@@ -69,7 +68,7 @@ def blend_in(
         logger.info("The guard checked %s, so the blend drops to %s.", failed[0], share)
         move(start, origin, 1.0)
     count = sum(map(len, watched.values()))
-    note = f"{GUARD} {'; and '.join(map(str, checks))}."
+    note = f"The guard checked {'; and '.join(map(str, checks))}."
     is_coarse = guard * count < 1
     return Blend(share, count, note + " That is too few to tell a loss from noise." * is_coarse)
 

@@ -20,11 +20,9 @@ from tina_nli.outputs.folders import written
 from tina_nli.outputs.records import RECORD, ModelRecord, read_record
 from tina_nli.pretrained import ADAPTER_CONFIG, ADAPTER_WEIGHTS, load_config
 from tina_nli.scoring.benchmarks import load_benchmarks, sets_of
-from tina_nli.scoring.summary import VERDICTS
 from tina_nli.staging import replace_text
 from tina_nli.training.adapters import FOLDER, scaled
 from tina_nli.training.before_and_after import score_into
-from tina_nli.training.blending import GUARD
 from tina_nli.training.result import save_whole
 
 
@@ -113,10 +111,10 @@ def _blend_again(record: ModelRecord, blend: float) -> float:
     """Drop from the record what no longer holds, and return the factor for the adapter."""
     scale = blend / record.training.blend
     if scale != 1:
-        record.training.blend, record.training.guard_rows = blend, None
+        training = record.training
+        training.blend, training.guard_rows, training.guard_note = blend, None, ""
         record.settings |= {"blend": blend, "guard": None}
-        record.before, record.results = {}, {}
-        record.notes = [note for note in record.notes if not note.startswith((*VERDICTS, GUARD))]
+        record.before, record.results, record.verdicts = {}, {}, []
     return scale
 
 

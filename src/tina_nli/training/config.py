@@ -59,7 +59,12 @@ class TrainConfig:
     distil: float = _setting(
         0.0, "share of an original row's loss that copies the starting model", ge=0, le=1
     )
-    temperature: float = _setting(1.0, "softens the starting model's answers for distil", gt=0)
+    temperature: float = _setting(
+        1.0, "softens the starting model's answers on original rows", gt=0
+    )
+    distil_states: float = _setting(
+        0.0, "with distil, weight of keeping a corpus row's token states as they started", ge=0
+    )
     distil_rejected: bool = _setting(
         False, "copy the starting model's choice among the labels that a rejected row allows"
     )

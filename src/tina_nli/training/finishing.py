@@ -30,7 +30,7 @@ def finish(
     unseen = [held_out, *(data.spare_rows(model.labels) if config.guard is not None else ())]
     blend = blend_in(model, weights, config.blend, Pairs.joined(unseen), config.guard)
     record.training.blend, record.training.guard_rows = blend.share, blend.guard_rows
-    record.notes = list(filter(None, [*data.notes, blend.note]))
+    record.training.guard_note, record.notes = blend.note, data.notes
     benchmarks, is_compared = data.benchmarks, config.evaluate_before and not model.has_new_head
 
     def score(most_rows: int = 0) -> None:

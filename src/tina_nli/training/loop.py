@@ -5,13 +5,12 @@ by step and rank. No loader or random state is kept, so a restart changes nothin
 of ranks or micro-batch size changes only which units drop out.
 """
 
-import copy
 import logging
 import math
 import time
 from collections.abc import Iterator
 from contextlib import ExitStack, nullcontext
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from pathlib import Path
 from threading import Event
 from typing import Any
@@ -23,13 +22,12 @@ from tqdm.auto import tqdm
 from tina_nli.corpora.pairs import Pairs
 from tina_nli.errors import TinaError
 from tina_nli.models.classifier import Classifier, Encoded
-from tina_nli.models.devices import moved
 from tina_nli.models.forward import WHOLE_BATCH, PairLogits
 from tina_nli.options import option, worded
 from tina_nli.training.adapters import add_adapter
 from tina_nli.training.config import TrainConfig
 from tina_nli.training.launch import precision_of
-from tina_nli.training.loss import allowed_labels, row_losses
+from tina_nli.training.loss import label_losses
 from tina_nli.training.optimiser import (
     freeze,
     layers_of,
@@ -47,6 +45,7 @@ from tina_nli.training.state import (
     weights_of,
 )
 from tina_nli.training.stopping import stop_requests
+from tina_nli.training.teacher import Teacher
 
 logger = logging.getLogger(__name__)
 
@@ -71,12 +70,7 @@ class Trainer:
             raise TinaError(f"A new head must train whole. Pass {option('adapter_rank', 0)}.")
         self.teacher = None
         if self.config.distil and not self.classifier.has_new_head:
-            # Under an adapter the starting weights never change, so the teacher reads those.
-            shared = {
-                id(weight): weight for weight in model.parameters() if rank and not is_sharded
-            }
-            start = copy.deepcopy(model, shared).to(accelerator.device).eval()
-            self.teacher = PairLogits(replace(self.classifier, model=start), bf16, "score many")
+            self.teacher = Teacher(self.classifier, self.config, accelerator, bf16)
         freeze(model, self.config.freeze_layers)
         if rank:
             torch.manual_seed(self.config.seed)
@@ -205,26 +199,9 @@ class Trainer:
             yield (share, 1) if len(share) else (batch[:1], 0)
 
     def _losses(self, rows: Pairs, encoded: list[Encoded]) -> torch.Tensor:
-        logits, device = self.model(encoded), self.accelerator.device
-        allowed = allowed_labels(rows.numbers("label"), rows.numbers("rejected"), logits.shape[-1])
-        losses = row_losses(logits, allowed := moved(allowed, device))
-        is_open = rows.numbers("rejected") & ~rows.numbers("original") & self.config.distil_rejected
-        copying = np.flatnonzero(rows.numbers("ordinary") | is_open)
-        if self.teacher is None or not len(copying):
-            return losses
-        places, heat = moved(copying, device), self.config.temperature
-        allowed = allowed.index_select(0, places)
-        with torch.no_grad():
-            barred = ~allowed & moved(is_open[copying], device)[:, None]
-            taught = self.teacher([encoded[at] for at in copying]) / heat
-            wanted = taught.masked_fill(barred, -torch.inf).softmax(-1)
-        given = (logits.index_select(0, places) / heat).log_softmax(-1)
-        copied = -(wanted * given).sum(-1) * heat**2
-        # A user's label may be there to correct the model, so it stands where the two disagree.
-        agrees = allowed.gather(1, wanted.argmax(-1, keepdim=True))[:, 0]
-        shares = self.config.distil * (agrees | moved(~rows.numbers("own")[copying], device))
-        mixed = torch.lerp(losses.index_select(0, places), copied, shares)
-        return losses.index_copy(0, places, mixed)
+        if self.teacher:
+            return self.teacher.losses(self.model, rows, encoded)
+        return label_losses(self.model(encoded), rows)[0]
 
     def _keep_if_best(self, held_out: Pairs) -> float:
         accuracy, earlier = self.accuracy(held_out), self.progress.holdout_accuracies

@@ -5,7 +5,9 @@ from typing import Any
 import torch
 from torch import Tensor
 
+from tina_nli.corpora.pairs import Pairs
 from tina_nli.errors import TinaError
+from tina_nli.models.devices import moved
 
 
 def allowed_labels(labels: Any, rejected: Any, width: int) -> Tensor:
@@ -24,6 +26,12 @@ def row_losses(logits: Tensor, allowed: Tensor) -> Tensor:
     logits = logits.to(torch.promote_types(logits.dtype, torch.float32))
     masked = logits.masked_fill(~allowed.to(logits.device, torch.bool), -torch.inf)
     return logits.logsumexp(-1) - masked.logsumexp(-1)
+
+
+def label_losses(logits: Tensor, rows: Pairs) -> tuple[Tensor, Tensor]:
+    """The losses of a run's own rows, and their masks of allowed labels."""
+    allowed = allowed_labels(rows.numbers("label"), rows.numbers("rejected"), logits.shape[-1])
+    return row_losses(logits, allowed := moved(allowed, logits.device)), allowed
 
 
 def tina_loss(logits: Tensor, labels: Tensor, rejected: Tensor) -> Tensor:

@@ -6,7 +6,7 @@ import numpy as np
 
 from tina_nli.augmentation.decontamination import pair_keys
 from tina_nli.corpora.pairs import Pairs
-from tina_nli.logic.lessons import LESSONS
+from tina_nli.logic.lessons import LESSONS, MONOTONICITY
 from tina_nli.training.config import TrainConfig
 from tina_nli.training.sampling import fractions_by_weight
 
@@ -37,8 +37,10 @@ def in_shares(rows: Pairs, shares: Mapping[str, float], needed: int) -> Pairs:
     weights = [shares.get(name, 0) for name in LESSONS]
     sizes = np.bincount(lessons, minlength=len(LESSONS))
     counts = np.ceil(sizes * fractions_by_weight(sizes.tolist(), weights, needed)).astype(int)
-    # Each lesson draws on other sentences, and a sentence's rows contrast, so they stay together.
-    draws = pair_keys(rows.numbers("premise_key"), lessons.astype(np.uint64)) * _SHUFFLER
+    # A sentence's rows contrast, so they stay together, and with the pair that they come from.
+    # Each kind of frame draws on other sentences.
+    streams = np.where(lessons < LESSONS.index(MONOTONICITY), 0, lessons)
+    draws = pair_keys(rows.numbers("premise_key"), streams.astype(np.uint64)) * _SHUFFLER
     order = np.argsort(draws, kind="stable")
     kept = [order[lessons[order] == lesson][:count] for lesson, count in enumerate(counts)]
     return rows[np.sort(np.concatenate(kept))]

@@ -43,6 +43,7 @@ class Layout:
             run[1, : self.tokens] = list(chain.from_iterable(row["token_type_ids"] for row in rows))
         run[2, : self.tokens] = np.arange(self.tokens) - starts.repeat(lengths)
         self.ids, self.types, self.positions = moved(run, device)
+        self._order, self._lengths = np.array(order), lengths
         self.first_tokens, self.unsorted = moved(np.stack([starts, np.argsort(order)]), device)
 
         masks = [np.arange(g[-1]) < np.array(g)[:, None] for g in _groups(lengths.tolist(), device)]
@@ -68,6 +69,11 @@ class Layout:
         )
         parts = run.split([group.rows * group.width for group in self.groups])
         return [part.unflatten(0, g[:2]) for part, g in zip(parts, self.groups, strict=True)]
+
+    def in_given_order(self, run: Tensor) -> Tensor:
+        """The run's real tokens, with the rows as they came."""
+        places = np.argsort(self._order.repeat(self._lengths), kind="stable")
+        return run.index_select(0, moved(places, run.device))
 
     def run_of(self, parts: Sequence[Tensor]) -> Tensor:
         """The reverse of `grouped`."""

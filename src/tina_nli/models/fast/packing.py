@@ -37,7 +37,8 @@ class Packed(ABC):
         self.model, self.base, self.config = model, model.base_model, model.config
         self.linears, self.stem = linears, Stem(0)
 
-    def __call__(self, rows: Sequence[Encoded]) -> Tensor:
+    def __call__(self, rows: Sequence[Encoded], traced: bool) -> tuple[Tensor, Tensor | None]:
+        """The logits and, if `traced`, the states that enter the last layer."""
         layout, stem, layers = Layout(rows, self.model.device), self.stem, self.layers()
         if stem.hidden is not None and stem.rows is rows:
             first, hidden = stem.depth, stem.hidden
@@ -47,8 +48,9 @@ class Packed(ABC):
             if number == stem.depth > 0:
                 stem.rows, stem.hidden = rows, hidden
             first_only = self.reads_first_token and number == len(layers) - 1
-            hidden = self.layer(layers[number], hidden, layout, first_only)
-        return self.head(hidden, layout).index_select(0, layout.unsorted)
+            entering, hidden = hidden, self.layer(layers[number], hidden, layout, first_only)
+        logits = self.head(hidden, layout).index_select(0, layout.unsorted).float()
+        return logits, layout.in_given_order(entering).float() if traced else None
 
     @abstractmethod
     def layers(self) -> Sequence[Any]: ...
