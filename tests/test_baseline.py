@@ -40,7 +40,9 @@ def test_a_saved_baseline_answers_and_explains(tina, small_wordnet, assin_file, 
     record = tina("baseline", "--data", assin_file, "--out", out, *flags, "--json").json()
     assert record["accuracy"] == record["cross_validation"]["accuracy"] > 0.8
     assert zipfile.is_zipfile(out / "classifier.skops")
-    assert tina("evaluate", out, "--on", assin_file, "--json").json()["pairs.xml"]["accuracy"] > 0.6
+    scores = tina("evaluate", out, "--on", assin_file, "--json").json()["pairs.xml"]
+    assert scores["accuracy"] > 0.6
+    assert scores.get("asked_both_ways", False) == ("--binary" in flags)
     pair = "O Rui comprou um anel novo em Braga em 1999.", "A loja do centro fechou em 1999."
     [row] = csv.DictReader(io.StringIO(tina("predict", out, *pair, "--explain").out))
     assert row["label"] == "none"

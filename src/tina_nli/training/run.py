@@ -110,7 +110,8 @@ def _starting_model(plan: Plan, scheme: tuple[str, ...]) -> Classifier:
 
 def _record(plan: Plan, data: RunData, trainer: Trainer) -> ModelRecord:
     accelerator, progress = trainer.accelerator, trainer.progress
-    hardware = f"{accelerator.num_processes * torch.get_num_threads()} CPU threads"
+    threads = accelerator.num_processes * torch.get_num_threads()
+    hardware = f"{threads} CPU thread" + "s" * (threads > 1)
     if (device := accelerator.device.type) != "cpu":
         device = torch.cuda.get_device_name() if device == "cuda" else device
         hardware = f"{accelerator.num_processes} × {device}"
