@@ -4,11 +4,14 @@ It trains, stops, resumes and predicts in fp32 and bf16, compares each result wi
 computation, and runs the speed benchmarks. With no GPU it does the same on tiny models.
 """
 
+import argparse
 import json
 import os
 import signal
 import sys
+import traceback
 from contextlib import contextmanager, suppress
+from itertools import product
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from unittest.mock import patch
@@ -114,24 +117,37 @@ CHECKS = {
 }
 
 
+def checked(name, precision):
+    """Each check's figures. One that breaks does not hide the others."""
+    with TemporaryDirectory() as scratch:
+        folder = workloads.saved_model(name, WEIGHTS, Path(scratch, "model"))
+        for title, check in CHECKS.items():
+            try:
+                found = check(folder, precision, Path(scratch, title))
+            except Exception:
+                traceback.print_exc()
+                found = None
+            is_ok = found is not None and found <= TOLERANCES[precision]
+            figures = {"check": title, "model": name, "precision": precision}
+            yield figures | {"distance": found, "ok": is_ok}
+
+
 def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--models", default="xsmall,minilm,modernbert")
+    parser.add_argument("--no-speed", action="store_true", help="leave out the speed benchmarks")
+    options = parser.parse_args()
     print(json.dumps(workloads.machine() | {"weights": WEIGHTS}), flush=True)
     failures = 0
-    for name in ("xsmall", "minilm", "modernbert"):
-        with TemporaryDirectory() as scratch:
-            folder = workloads.saved_model(name, WEIGHTS, Path(scratch, "model"))
-            for precision, tolerance in TOLERANCES.items():
-                for title, check in CHECKS.items():
-                    found = check(folder, precision, Path(scratch, precision, title))
-                    failures += not found <= tolerance
-                    figures = {"check": title, "model": name, "precision": precision}
-                    print(
-                        json.dumps(figures | {"distance": found, "ok": found <= tolerance}),
-                        flush=True,
-                    )
-    flags = ["--weights", WEIGHTS, "--rounds", "1", *["--steps", "2", "--models", "base"] * ON_CPU]
-    predict_speed.main([*flags, "--peers", "torch"])
-    train_speed.main(flags)
+    for name, precision in product(options.models.split(","), TOLERANCES):
+        for figures in checked(name, precision):
+            failures += not figures["ok"]
+            print(json.dumps(figures), flush=True)
+    if not options.no_speed:
+        flags = ["--weights", WEIGHTS, "--rounds", "1"]
+        flags += ["--steps", "2", "--models", "base"] * ON_CPU
+        predict_speed.main([*flags, "--peers", "torch"])
+        train_speed.main(flags)
     print(f"{failures or 'No'} checks failed on {workloads.machine()['device']}.")
     return failures
 
