@@ -22,7 +22,7 @@ from tqdm.auto import tqdm
 from tina_nli.corpora.pairs import Pairs
 from tina_nli.errors import TinaError
 from tina_nli.models.classifier import Classifier, Encoded
-from tina_nli.models.forward import WHOLE_BATCH, PairLogits
+from tina_nli.models.forward import WHOLE_BATCH, PairLogits, evaluating
 from tina_nli.options import option, worded
 from tina_nli.training.adapters import add_adapter
 from tina_nli.training.config import TrainConfig
@@ -85,7 +85,6 @@ class Trainer:
             forward = PairLogits(self.classifier, bf16, "train")
         self.precision = "fp32" if bf16 and not forward.bf16 else self.precision
         self._trained = [name for name, w in forward.named_parameters() if w.requires_grad]
-        self._without_dropout = without_dropout(model, accelerator.device)
         self._best: Weights = {}
         self._unsettled: list[tuple[float, torch.Tensor, torch.Tensor]] = []
         self._cut = 0
@@ -93,6 +92,11 @@ class Trainer:
         self.model, self.optimizer = accelerator.prepare(
             forward, make_optimizer(forward, self.config)
         )
+        # Not in each step, where a walk over the modules would keep a GPU waiting.
+        self._parameters = list(self.model.parameters())
+        self.model.train(self.config.dropout)
+        for layer in without_dropout(model, accelerator.device):
+            layer.eval()
 
     def fit(self, rows: Pairs, held_out: Pairs | None = None) -> Weights:
         """Train on from `progress`. The main rank gets the trained weights to keep."""
@@ -137,9 +141,6 @@ class Trainer:
         accelerator, config = self.accelerator, self.config
         seed = np.random.SeedSequence([config.seed, self.progress.step, accelerator.process_index])
         torch.manual_seed(int(seed.generate_state(1)[0]))
-        self.model.train(config.dropout)
-        for layer in self._without_dropout:
-            layer.eval()
         # Accelerate averages over ranks and accumulation steps; this leaves the mean over rows.
         scale = accelerator.num_processes * accelerator.gradient_accumulation_steps
         shares, total = list(self._shares(batch)), torch.zeros((), device=accelerator.device)
@@ -149,7 +150,7 @@ class Trainer:
                 loss = self._losses(share, encoded).sum() * (weight / len(batch))
                 accelerator.backward(loss * scale)
             total, self._cut = total + loss.detach(), self._cut + cut * weight
-        norm = accelerator.clip_grad_norm_(self.model.parameters(), config.max_grad_norm)
+        norm = accelerator.clip_grad_norm_(self._parameters, config.max_grad_norm)
         for group in self.optimizer.param_groups:
             group["lr"] = rate
         self.optimizer.step()
@@ -180,12 +181,12 @@ class Trainer:
     @torch.no_grad()
     def accuracy(self, rows: Pairs) -> float:
         """The share of rows whose best label is an allowed one. Each row counts once."""
-        self.model.eval()
-        right = torch.zeros((), dtype=torch.long, device=self.accelerator.device)
-        for start in range(0, len(rows), self.config.batch_size):
-            for share, weight in self._shares(rows[start : start + self.config.batch_size]):
-                logits = self.model(self.classifier.encode(share.premises, share.hypotheses)[0])
-                right += weight * int(allow(share, logits.argmax(-1).cpu().numpy()).sum())
+        right, size = torch.tensor(0, device=self.accelerator.device), self.config.batch_size
+        with evaluating(self.model):
+            for start in range(0, len(rows), size):
+                for share, weight in self._shares(rows[start : start + size]):
+                    logits = self.model(self.classifier.encode(share.premises, share.hypotheses)[0])
+                    right += weight * int(allow(share, logits.argmax(-1).cpu().numpy()).sum())
         return int(self.accelerator.reduce(right, "sum")) / len(rows)
 
     def _shares(self, batch: Pairs) -> Iterator[tuple[Pairs, int]]:

@@ -26,7 +26,8 @@ class PackedDeberta(PackedBert):
     def attention(self, attention: Any, hidden: Tensor, layout: Layout, first_only: bool) -> Tensor:
         layers = (attention.query_proj, attention.key_proj, attention.value_proj)
         reach = self.linears.reach(layout.width)
-        tables = self.linears.kept((attention, reach), partial(self._tables, attention, reach))
+        make = partial(self._tables, attention, reach, layout)
+        tables = self.linears.kept((attention, reach), make)
         return attend(
             self.linears.each(layers, hidden),
             attention.num_attention_heads,
@@ -42,14 +43,21 @@ class PackedDeberta(PackedBert):
         logits: Tensor = model.classifier(model.dropout(model.pooler(hidden[:, None])))
         return logits
 
-    def _tables(self, attention: Any, reach: int) -> tuple[Tensor, Tensor]:
-        """What queries and what keys meet at each distance, as (heads, size, 2 * reach - 1)."""
-        encoder, span = self.base.encoder, attention.pos_ebd_size
+    def _distances(self, span: int, reach: int) -> list[Tensor]:
+        """The vectors within reach, and each distance's place among them for queries and keys."""
+        encoder = self.base.encoder
         buckets = encoder.get_rel_pos(torch.empty(reach, 0))[0]
         places = (torch.cat([buckets[0].flip(0), buckets[1:, 0]]) + span).clamp(0, 2 * span - 1)
         first, last = int(places[0]), int(places[-1])
-        vectors = attention.pos_dropout(encoder.get_rel_embedding()[first : last + 1])
-        places = moved(torch.stack([places.flip(0), places]) - first, vectors.device)
+        vectors = encoder.get_rel_embedding()[first : last + 1]
+        return [vectors, *moved(torch.stack([places.flip(0), places]) - first, vectors.device)]
+
+    def _tables(self, attention: Any, reach: int, layout: Layout) -> tuple[Tensor, Tensor]:
+        """What queries and what keys meet at each distance, as (heads, size, 2 * reach - 1)."""
+        if "distances" not in layout.shared:
+            layout.shared["distances"] = self._distances(attention.pos_ebd_size, reach)
+        vectors, *places = layout.shared["distances"]
+        vectors = attention.pos_dropout(vectors)
         layers = (attention.key_proj, attention.query_proj)
         keys, queries = (
             self.linears.once(layer, vectors).index_select(0, order)
