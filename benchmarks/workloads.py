@@ -61,6 +61,8 @@ def saved_model(name, weights, folder):
     """A folder with a three-way classifier. A model that has no NLI head gets a random one."""
     if weights == "real":
         classifier = load_classifier(MODELS.get(name, name), new_head=THREE_WAY)
+        if classifier.has_new_head:
+            make_sure(classifier.model)
         classifier.model.save_pretrained(folder)
         classifier.tokenizer.save_pretrained(folder)
         return str(folder)
@@ -77,10 +79,14 @@ def saved_model(name, weights, folder):
         }
         config = transformers.AutoConfig.for_model(**settings)
         model = transformers.AutoModelForSequenceClassification.from_config(config)
-        # A trained model is sure of most answers. Close calls would all be scored again in fp32.
-        getattr(model.classifier, "out_proj", model.classifier).bias.data[0] = 3
+        make_sure(model)
         model.save_pretrained(folder)
     return str(folder)
+
+
+def make_sure(model):
+    """A trained head is sure of most answers. A random one's would be scored again in fp32."""
+    getattr(model.classifier, "out_proj", model.classifier).bias.data[0] = 3
 
 
 def pairs_for(length, count, tokenizer, weights="real"):

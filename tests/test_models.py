@@ -1,4 +1,5 @@
 import itertools
+from unittest.mock import Mock
 
 import pytest
 import torch
@@ -9,7 +10,7 @@ from tiny_models import ARCHITECTURES
 from tina_nli import TinaError, tina_loss
 from tina_nli.corpora.source import Source
 from tina_nli.logic.labels import THREE_WAY
-from tina_nli.models.fast import cpu_kernels
+from tina_nli.models.fast import cpu_kernels, packing
 from tina_nli.models.fast.cpu_kernels import FastCpuKernels
 from tina_nli.models.fast.grouping import length_groups
 from tina_nli.models.forward import WHOLE_BATCH, PairLogits, Route
@@ -95,6 +96,21 @@ def test_fixed_weights_give_the_padded_logits(tiny, sample, kind, mixed, onednn)
     for bf16, tolerance in ((False, 2e-5), (True, 0.2)):
         found = PairLogits(classifier, bf16, route=route)(rows)
         torch.testing.assert_close(found, expected, atol=tolerance, rtol=0)
+
+
+@pytest.mark.parametrize("is_amd", [True, False])
+@pytest.mark.parametrize("kind", PACKED)
+@torch.no_grad()
+def test_either_kind_of_attention_gives_the_logits_in_bf16(tiny, monkeypatch, kind, is_amd):
+    classifier = load_classifier(str(tiny(kind)))
+    premises = [f"a {who} is on a boat . " * 12 for who in ("man", "dog", "woman")]
+    rows = classifier.encode(premises * 3, ["a dog"] * 9)[0]
+    expected = PairLogits(classifier, route=WHOLE_BATCH)(rows)
+    monkeypatch.setattr(cpu_kernels, "_onednn_is_faster", lambda: is_amd)
+    monkeypatch.setattr(packing, "_plain_attention", plain := Mock(wraps=packing._plain_attention))
+    found = PairLogits(classifier, True, route=Route("fixed"))(rows)
+    assert plain.called == is_amd
+    torch.testing.assert_close(found, expected, atol=0.1, rtol=0)
 
 
 @pytest.mark.parametrize("kind", PACKED)

@@ -1,4 +1,4 @@
-"""Faster CPU routes for two operations, with the same results in distribution or float error."""
+"""Faster CPU routes for a few operations, with the same results in distribution or float error."""
 
 from collections.abc import Callable
 from functools import cache
@@ -10,7 +10,9 @@ from torch import Tensor
 from torch.nn import functional
 from torch.overrides import TorchFunctionMode
 
-_MIN_ROWS = 16
+from tina_nli.models.fast.layout import Group
+
+_MIN_ROWS, _MIN_QUERIES = 16, 192
 
 
 class FastCpuKernels(TorchFunctionMode):
@@ -36,6 +38,19 @@ class FastCpuKernels(TorchFunctionMode):
 def product(left: Tensor, right: Tensor, bias: Tensor | None = None) -> Tensor:
     """`functional.linear`, for use where no gradient is being recorded."""
     return (_product if _suits_onednn(left) else functional.linear)(left, right, bias)
+
+
+def suits_fused_attention(
+    queries: Tensor, bias: Tensor | None, dropout: float, group: Group
+) -> bool:
+    """Whether torch's fused kernel is faster than two products and a softmax."""
+    # It has neither of these, and torch's stand-in for it makes many copies.
+    if dropout or (bias is not None and bias.requires_grad):
+        return False
+    # On AMD processors it gains nothing from bf16, and plain products do. But those are compiled
+    # for each shape, which the small, ragged groups of a shuffled batch do not repay.
+    is_large = group.is_token is None and len(queries) * queries.shape[1] >= _MIN_QUERIES
+    return not (queries.dtype == torch.bfloat16 and is_large and _onednn_is_faster())
 
 
 def _suits_onednn(inputs: Tensor) -> bool:

@@ -7,7 +7,7 @@ those of the padded computation.
 
 import threading
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Sequence
 from typing import Any
 
 import torch
@@ -15,6 +15,7 @@ from torch import Tensor
 from torch.nn import functional
 
 from tina_nli.models.classifier import Encoded
+from tina_nli.models.fast.cpu_kernels import suits_fused_attention
 from tina_nli.models.fast.layout import Layout
 from tina_nli.models.fast.linears import Linears
 
@@ -96,20 +97,16 @@ def attend(
             hidden = torch.where(group.is_token, 0.0, -1e4).to(queries.dtype)
             bias = hidden if bias is None else bias + hidden
         scale = (terms * queries.shape[-1]) ** -0.5
+        is_fused = not queries.is_cpu or suits_fused_attention(queries, bias, dropout, group)
+        attention: Any = functional.scaled_dot_product_attention if is_fused else _plain_attention
         by_head = (part.transpose(1, 2) for part in (queries, keys, values))
-        contexts.append(_attention(by_head, bias, dropout, scale).transpose(1, 2).flatten(2))
+        contexts.append(attention(*by_head, bias, dropout, scale=scale).transpose(1, 2).flatten(2))
     return torch.cat(contexts)[:, 0] if first_only else layout.run_of(contexts)
 
 
-def _attention(
-    parts: Iterable[Tensor], bias: Tensor | None, dropout: float, scale: float
+def _plain_attention(
+    queries: Tensor, keys: Tensor, values: Tensor, bias: Tensor | None, dropout: float, scale: float
 ) -> Tensor:
-    queries, keys, values = parts
-    # The fused CPU kernel has neither of these, and torch's stand-in for it makes many copies.
-    if not (queries.is_cpu and (dropout or (bias is not None and bias.requires_grad))):
-        return functional.scaled_dot_product_attention(
-            queries, keys, values, bias, dropout, scale=scale
-        )
     scores = queries @ keys.transpose(-1, -2)
     scores = scores * scale if bias is None else torch.add(bias, scores, alpha=scale)
     context: Tensor = functional.dropout(scores.softmax(-1), dropout) @ values
