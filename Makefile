@@ -1,6 +1,5 @@
 PYTHON ?= python3
 VENV := .venv
-CONSTRAINTS := constraints.txt
 BIN := $(VENV)/bin
 READY := $(VENV)/.ready
 
@@ -28,9 +27,9 @@ release: $(READY)
 	env -u TINA_DATA_DIR $(BIN)/python training/release.py $(NAMESPACE) $(if $(filter-out 0,$(PUBLIC)),--public) \
 		$(if $(UNLICENSED),--unlicensed $(UNLICENSED)) $(if $(filter-out 0,$(RETRAIN)),--retrain)
 
-$(READY): pyproject.toml $(CONSTRAINTS)
+$(READY): pyproject.toml constraints.txt
 	$(PYTHON) -m venv $(VENV)
-	$(BIN)/pip install --quiet --constraint $(CONSTRAINTS) --editable ".[dev]"
+	$(BIN)/pip install --quiet --constraint constraints.txt --editable ".[dev]"
 	$(MAKE) parser-en_core_web_sm
 	$(MAKE) parser-pt_core_news_md
 	touch $@

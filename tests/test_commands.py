@@ -1,4 +1,5 @@
 import json
+import re
 import subprocess
 import sys
 import tomllib
@@ -31,6 +32,19 @@ def test_every_package_ships():
     kinds = {path.suffix for path in ROOT.glob("src/tina_nli/**/*.*")} - {".py", ".pyc", ".typed"}
     shipped = tomllib.loads((ROOT / "pyproject.toml").read_text())["tool"]["setuptools"]
     assert {f"*{kind}" for kind in kinds} <= set(shipped["package-data"]["*"])
+
+
+def test_each_lower_bound_is_a_release_that_is_tested():
+    def plain(name):
+        return name.lower().replace("_", "-")
+
+    pins = re.findall(r"(\S+)==(\S+)", (ROOT / "constraints.txt").read_text())
+    tested = {plain(name): version for name, version in pins}
+    project = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]
+    bounds = re.findall(r"([\w-]+)>=([\d.]+)", str(project))
+    assert len(bounds) > len(project["dependencies"])
+    for name, bound in bounds:
+        assert f"{tested[plain(name)]}.".startswith(f"{bound}."), name
 
 
 def test_the_gpu_check_passes_on_this_device():

@@ -1,10 +1,5 @@
 """Make natural language inference models handle negation, and show whether they do."""
 
-from importlib import import_module
-from typing import TYPE_CHECKING
-
-from tina_nli.errors import TinaError
-
 __version__ = "0.3.0"
 __all__ = [
     "Audit",
@@ -31,54 +26,48 @@ __all__ = [
     "tina_loss",
     "train",
 ]
+# Imported on first use: torch, spaCy and datasets each take seconds to load.
+__lazy_modules__ = [
+    "tina_nli.augmentation.augmenter",
+    "tina_nli.augmentation.build",
+    "tina_nli.corpora.source",
+    "tina_nli.evaluation.auditing",
+    "tina_nli.evaluation.evaluating",
+    "tina_nli.features.baseline",
+    "tina_nli.hub.publishing",
+    "tina_nli.models.prediction",
+    "tina_nli.monotonicity.build",
+    "tina_nli.monotonicity.study",
+    "tina_nli.negation",
+    "tina_nli.scoring.summary",
+    "tina_nli.training.checkpoints",
+    "tina_nli.training.hardening",
+    "tina_nli.training.loss",
+    "tina_nli.training.preparing",
+    "tina_nli.training.result",
+    "tina_nli.training.run",
+]
 
-if TYPE_CHECKING:
-    from tina_nli.augmentation.augmenter import augment
-    from tina_nli.augmentation.build import build
-    from tina_nli.corpora.source import load_corpus
-    from tina_nli.evaluation.auditing import Audit, audit
-    from tina_nli.evaluation.evaluating import evaluate
-    from tina_nli.features.baseline import baseline
-    from tina_nli.hub.publishing import publish
-    from tina_nli.models.prediction import predict
-    from tina_nli.monotonicity.build import build_composed
-    from tina_nli.monotonicity.study import probe
-    from tina_nli.negation import Negation, negate
-    from tina_nli.scoring.summary import Results
-    from tina_nli.training.checkpoints import card, export
-    from tina_nli.training.hardening import harden
-    from tina_nli.training.loss import TinaLoss, tina_loss
-    from tina_nli.training.preparing import prepare
-    from tina_nli.training.result import Trained
-    from tina_nli.training.run import train
-else:
-    # Imported on first use: torch, spaCy and datasets each take seconds to load.
-    _HOMES = {
-        "augmentation.augmenter": ("augment",),
-        "augmentation.build": ("build",),
-        "corpora.source": ("load_corpus",),
-        "evaluation.auditing": ("Audit", "audit"),
-        "evaluation.evaluating": ("evaluate",),
-        "features.baseline": ("baseline",),
-        "hub.publishing": ("publish",),
-        "models.prediction": ("predict",),
-        "monotonicity.build": ("build_composed",),
-        "monotonicity.study": ("probe",),
-        "negation": ("Negation", "negate"),
-        "scoring.summary": ("Results",),
-        "training.checkpoints": ("card", "export"),
-        "training.hardening": ("harden",),
-        "training.loss": ("TinaLoss", "tina_loss"),
-        "training.preparing": ("prepare",),
-        "training.result": ("Trained",),
-        "training.run": ("train",),
-    }
+from tina_nli.augmentation.augmenter import augment
+from tina_nli.augmentation.build import build
+from tina_nli.corpora.source import load_corpus
+from tina_nli.errors import TinaError
+from tina_nli.evaluation.auditing import Audit, audit
+from tina_nli.evaluation.evaluating import evaluate
+from tina_nli.features.baseline import baseline
+from tina_nli.hub.publishing import publish
+from tina_nli.models.prediction import predict
+from tina_nli.monotonicity.build import build_composed
+from tina_nli.monotonicity.study import probe
+from tina_nli.negation import Negation, negate
+from tina_nli.scoring.summary import Results
+from tina_nli.training.checkpoints import card, export
+from tina_nli.training.hardening import harden
+from tina_nli.training.loss import TinaLoss, tina_loss
+from tina_nli.training.preparing import prepare
+from tina_nli.training.result import Trained
+from tina_nli.training.run import train
 
-    def __getattr__(name: str) -> object:
-        for home, names in _HOMES.items():
-            if name in names:
-                return getattr(import_module(f"{__name__}.{home}"), name)
-        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
 
-    def __dir__() -> list[str]:
-        return [*__all__, *(name for name in globals() if name.startswith("__"))]
+def __dir__() -> list[str]:
+    return [*__all__, *(name for name in globals() if name.startswith("__"))]

@@ -6,12 +6,9 @@ import sys
 from collections.abc import Callable, Iterator
 from concurrent.futures import ProcessPoolExecutor
 from functools import cache, partial
-from typing import TypeVar
 
 import numpy  # noqa: F401  The thread controller sees only libraries that are loaded.
 from threadpoolctl import ThreadpoolController
-
-Result = TypeVar("Result")
 
 _BATCH_SIZE = 64
 _SENTENCES_PER_WORKER = 200
@@ -20,7 +17,7 @@ _MAX_WORKERS = 8
 _thread_pools = cache(ThreadpoolController)
 
 
-def map_in_batches(
+def map_in_batches[Result](
     work: Callable[[list[str]], list[Result]], sentences: list[str], may_fork: bool = True
 ) -> Iterator[Result]:
     """Each sentence's result, in order."""
@@ -47,6 +44,8 @@ def _worker_count(sentences: int) -> int:
     return min(len(os.sched_getaffinity(0)), sentences // _SENTENCES_PER_WORKER, _MAX_WORKERS)
 
 
-def _on_one_thread(work: Callable[[list[str]], list[Result]], batch: list[str]) -> list[Result]:
+def _on_one_thread[Result](
+    work: Callable[[list[str]], list[Result]], batch: list[str]
+) -> list[Result]:
     with _thread_pools().limit(limits=1, user_api="blas"):
         return work(batch)

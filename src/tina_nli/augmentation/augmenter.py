@@ -1,13 +1,15 @@
 """Deriving new rows from labelled pairs."""
 
+__lazy_modules__ = ["datasets"]
+
 import logging
 from collections.abc import Iterable, Iterator
 from functools import cached_property
-from typing import TYPE_CHECKING
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute
+from datasets import Dataset
 from numpy.typing import NDArray
 
 from tina_nli.augmentation.decontamination import EvaluationRows, pair_keys
@@ -21,9 +23,6 @@ from tina_nli.corpora.source import Data, ReadOptions, Source
 from tina_nli.logic.derivation import ORIGINAL, Rule
 from tina_nli.logic.labels import Target
 from tina_nli.outputs.records import Negator, Statistics
-
-if TYPE_CHECKING:
-    from datasets import Dataset
 
 logger = logging.getLogger(__name__)
 
@@ -96,8 +95,8 @@ class Augmenter:
         return Statistics(
             pairs=len(self.pairs),
             skipped=dict(self.pairs.skipped),
-            behind_benchmark=self._behind_benchmark.sum(),
-            equal_to_benchmark=self._evaluation.contain(originals).sum(),
+            behind_benchmark=int(self._behind_benchmark.sum()),
+            equal_to_benchmark=int(self._evaluation.contain(originals).sum()),
             other_language=negated.other_language.sum(),
             both_negated=negated.found[negated.sides].all(axis=0).sum(),
             both_exact=negated.exact[negated.sides].all(axis=0).sum(),
@@ -147,7 +146,7 @@ def augment(
     encoding: str | None = None,
     parser: str = "spacy",
     grammar_model: str | None = None,
-) -> "Dataset":
+) -> Dataset:
     """The labelled training pairs of `data`, each followed by the rows that `rules` derive from it.
 
     Other columns pass through, and integer labels keep their order. Where `rejected` is true, the

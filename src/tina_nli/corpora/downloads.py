@@ -1,5 +1,7 @@
 """Fetching corpora from the Hub and from pinned URLs."""
 
+__lazy_modules__ = ["datasets", "datasets.exceptions", "huggingface_hub", "urllib.request"]
+
 import hashlib
 import os
 import re
@@ -7,6 +9,11 @@ from collections.abc import Iterator
 from contextlib import contextmanager, nullcontext
 from pathlib import Path
 from typing import Any
+from urllib.request import urlopen
+
+import datasets
+from datasets.exceptions import DatasetsError
+from huggingface_hub import constants, is_offline_mode
 
 from tina_nli.corpora.origins import Part, PinnedFile
 from tina_nli.errors import TinaError
@@ -16,7 +23,6 @@ GITHUB_FILES = "https://raw.githubusercontent.com"
 
 
 def cache_folder(name: str) -> Path:
-    from huggingface_hub import constants
 
     return Path(constants.HF_HOME) / "tina" / name
 
@@ -31,7 +37,6 @@ def is_hub_id(name: str) -> bool:
 
 
 def hub_dataset(name: str, config: str | None = None, split: str | None = None) -> Any:
-    import datasets
 
     with explained(name), no_unnamed_bars() if Path(name).is_dir() else nullcontext():
         return datasets.load_dataset(name, config, split=split)
@@ -40,7 +45,6 @@ def hub_dataset(name: str, config: str | None = None, split: str | None = None) 
 @contextmanager
 def no_unnamed_bars() -> Iterator[None]:
     """Hide "Generating train split", which `datasets` shows alike for every corpus and config."""
-    import datasets
 
     were_shown = not datasets.are_progress_bars_disabled()
     if were_shown:
@@ -55,7 +59,6 @@ def no_unnamed_bars() -> Iterator[None]:
 @contextmanager
 def explained(name: str) -> Iterator[None]:
     """Put a failure to load the dataset `name` as its cause and its fix."""
-    from datasets.exceptions import DatasetsError
 
     try:
         yield
@@ -92,9 +95,6 @@ def file_of(part: Part) -> Path:
 
 def pinned_file(pinned: PinnedFile) -> Path:
     """The file, downloaded once and checked against its SHA-256."""
-    from urllib.request import urlopen
-
-    from huggingface_hub import is_offline_mode
 
     path = (
         cache_folder("downloads") / (pinned.sha256 or pinned.commit)[:16] / Path(pinned.path).name

@@ -1,11 +1,15 @@
 """An input's other columns, such as ids, which come back beside each result."""
 
+__lazy_modules__ = ["datasets", "datasets.fingerprint"]
+
 import json
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
 import pyarrow as pa
+from datasets import ClassLabel, Dataset, DatasetInfo, Features
+from datasets.fingerprint import generate_random_fingerprint
 from numpy.typing import NDArray
 
 
@@ -34,7 +38,6 @@ class Others:
 
     def features_of(self, schema: pa.Schema, labels: Sequence[str] | None) -> Any:
         """The `datasets.Features` of a table from `beside`. `labels` names its label ids."""
-        from datasets import ClassLabel, Features
 
         features = Features.from_arrow_schema(schema.remove_metadata())
         shown = schema.names[len(schema) - len(self.columns) :]
@@ -45,8 +48,6 @@ class Others:
         return features
 
     def dataset(self, table: pa.Table, labels: Sequence[str] | None = None) -> Any:
-        from datasets import Dataset, DatasetInfo
-        from datasets.fingerprint import generate_random_fingerprint
 
         info = DatasetInfo(features=self.features_of(table.schema, labels))
         return Dataset(table, info, fingerprint=generate_random_fingerprint())

@@ -1,10 +1,15 @@
 """Somewhere that pairs come from: a catalogue name, a file, a folder, a Hub id or an object."""
 
+__lazy_modules__ = ["datasets", "pandas"]
+
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property, partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Union
+from typing import Any
+
+from datasets import Dataset, DatasetDict
+from pandas import DataFrame
 
 from tina_nli.corpora import stores
 from tina_nli.corpora.catalogue import CATALOGUE, Corpus
@@ -23,11 +28,7 @@ from tina_nli.corpora.zero_shot import TEXTS, ZeroShot
 from tina_nli.errors import TinaError
 from tina_nli.names import comma_list, exists, public_name
 
-if TYPE_CHECKING:
-    from datasets import Dataset, DatasetDict
-    from pandas import DataFrame
-
-Data = Union[str, Path, "Dataset", "DatasetDict", "DataFrame", Sequence[Any], Mapping[str, Any]]
+type Data = str | Path | Dataset | DatasetDict | DataFrame | Sequence[Any] | Mapping[str, Any]
 
 IN_CATALOGUE = "catalogue:"
 
@@ -204,7 +205,7 @@ def load_corpus(
     columns: Columns | None = None,
     labels: Labels | None = None,
     encoding: str | None = None,
-) -> "Dataset":
+) -> Dataset:
     """The labelled pairs of `data`, as `premise`, `hypothesis`, `label` and its other columns.
 
     `columns` names the columns, as in `{"premise": "evidence"}`. `labels` is the order of integer

@@ -1,5 +1,7 @@
 """The splits of a folder or a Hub dataset, each read only when it is needed."""
 
+__lazy_modules__ = ["datasets", "huggingface_hub"]
+
 import re
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import suppress
@@ -7,6 +9,10 @@ from dataclasses import replace
 from functools import cache, partial
 from pathlib import Path
 from typing import Any
+
+import datasets
+from datasets import load_from_disk
+from huggingface_hub import is_offline_mode, snapshot_download
 
 from tina_nli.corpora.columns import ColumnsMissing, Layout
 from tina_nli.corpora.downloads import explained
@@ -65,8 +71,6 @@ def folder_store(
 
 def dataset_store(name: str, config: str | None, encoding: str | None, source: str) -> Store:
     """A dataset whose splits `datasets` finds. Text files still go through the one reader."""
-    import datasets
-    from huggingface_hub import is_offline_mode, snapshot_download
 
     if is_offline_mode() and not Path(name).is_dir():
         with suppress(OSError):
@@ -100,7 +104,6 @@ def dataset_store(name: str, config: str | None, encoding: str | None, source: s
 
 
 def _saved_to_disk(folder: Path, source: str) -> Store:
-    from datasets import load_from_disk
 
     with explained(source):
         data = load_from_disk(str(folder))

@@ -1,19 +1,23 @@
 """The paper's classifiers, from scikit-learn."""
 
+__lazy_modules__ = ["sklearn", "sklearn.pipeline", "sklearn.preprocessing"]
+
 from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
+from sklearn import ensemble, linear_model, neural_network, svm
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import StandardScaler
 
 from tina_nli.features.table import VERSOR
 
 
 def make_classifier(name: str, seed: int) -> Any:
-    from sklearn import ensemble, linear_model, neural_network, svm
 
     return {
-        "maxent": linear_model.LogisticRegression(C=0.3, max_iter=1000),
+        "maxent": linear_model.LogisticRegression(alpha=1 / 0.3, max_iter=1000),
         "svm-linear": svm.LinearSVC(C=0.1, random_state=seed),
         "svm-poly": svm.SVC(kernel="poly", degree=2, coef0=1),
         "adaboost": ensemble.AdaBoostClassifier(n_estimators=200, random_state=seed),
@@ -28,8 +32,6 @@ def fit_pipeline(
     matrix: NDArray, names: Sequence[str], labels: Sequence[str], classifier: Any
 ) -> Any:
     """A scaler and the classifier. The versor stays a unit vector, or it would drown the rest."""
-    from sklearn.pipeline import make_pipeline
-    from sklearn.preprocessing import StandardScaler
 
     scaler = StandardScaler().fit(matrix)
     scaler.scale_[(np.array(names) == VERSOR) | (scaler.scale_ < 1e-9)] = 1
@@ -38,8 +40,6 @@ def fit_pipeline(
 
 def pipeline_of_format_1(classifier: Any, mean: NDArray, spread: NDArray) -> Any:
     """Format 1 stored the scaler as two arrays."""
-    from sklearn.pipeline import make_pipeline
-    from sklearn.preprocessing import StandardScaler
 
     scaler = StandardScaler().fit(mean[None])
     scaler.scale_ = spread

@@ -1,5 +1,7 @@
 """A model's answers beside the rows that they are for, a few thousand rows at a time."""
 
+__lazy_modules__ = ["datasets"]
+
 import logging
 import mmap
 from collections.abc import Iterator, Sequence
@@ -7,10 +9,10 @@ from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from itertools import pairwise
 from tempfile import TemporaryFile
-from typing import TYPE_CHECKING
 
 import numpy as np
 import pyarrow as pa
+from datasets import Dataset
 from tqdm.auto import tqdm
 
 from tina_nli.corpora.cleaning import (
@@ -35,9 +37,6 @@ from tina_nli.models.predictors import check_model, predictor_of
 from tina_nli.models.running import RunOptions
 from tina_nli.scoring.answers import Predictions, Predictor
 from tina_nli.scoring.judging import candidate_scores, chosen_labels
-
-if TYPE_CHECKING:
-    from datasets import Dataset
 
 logger = logging.getLogger(__name__)
 
@@ -65,7 +64,7 @@ def predict(
     batch_size: int | None = None,
     all_ranks: bool = True,
     explain: bool = False,
-) -> "Dataset":
+) -> Dataset:
     """One row for each row of `data`, in order, with the answer as `label` and each `p_LABEL`.
 
     The input's own label comes back as `gold_label`, and its other columns as they were. A row with

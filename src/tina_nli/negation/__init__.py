@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Iterable, Sequence
 from functools import cache, partial
-from typing import TypeVar
 
 from tqdm.auto import tqdm
 
@@ -20,7 +19,6 @@ from tina_nli.workers import map_in_batches
 __all__ = ["OTHER_LANGUAGE", "Negation", "negate", "negate_tree", "read_sentences"]
 
 Parser = Callable[[Sequence[str]], list[Tree]]
-Description = TypeVar("Description")
 
 MAX_CHARACTERS = 2000
 LANGUAGES = {"en": english.negate, "pt": portuguese.negate}
@@ -46,7 +44,7 @@ def negate(
     return [negation for negation, _ in read]
 
 
-def read_sentences(
+def read_sentences[Description](
     texts: Sequence[str],
     lang: str = "en",
     parser: str = "spacy",
@@ -101,7 +99,7 @@ def _unfit(sentence: str, lang: str) -> str | None:
     return None if any(map(str.isalpha, sentence)) else "no words"
 
 
-def _read_batch(
+def _read_batch[Description](
     sentences: Sequence[str], lang: str, parser: str, describe: Callable[[Tree], Description] | None
 ) -> list[tuple[Negation, Description | None]]:
     results: dict[str, tuple[Negation, Description | None]] = {}

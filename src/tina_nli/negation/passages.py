@@ -2,15 +2,12 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
-from typing import TypeVar
 
 from tina_nli.negation.edits import Edit, Negation, apply_edits
 from tina_nli.negation.sentences import sentence_spans
 
-Extra = TypeVar("Extra")
 
-
-def in_passages(
+def in_passages[Extra](
     read: Callable[[Sequence[str]], list[tuple[Negation, Extra]]], lang: str, texts: Sequence[str]
 ) -> list[tuple[Negation, Extra]]:
     """What `read` gives for each text's first sentence that has a negation, or else its last."""

@@ -1,10 +1,12 @@
 """Rows for a user's own trainer."""
 
+__lazy_modules__ = ["datasets"]
+
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
 
 import numpy as np
 import pyarrow as pa
+from datasets import Dataset
 
 from tina_nli.corpora.cleaning import Keep
 from tina_nli.corpora.columns import Columns
@@ -17,9 +19,6 @@ from tina_nli.models.loading import Model, config_of
 from tina_nli.training.loss import allowed_labels
 from tina_nli.training.rows import restated
 
-if TYPE_CHECKING:
-    from datasets import Dataset
-
 
 def prepare(
     rows: Data,
@@ -29,7 +28,7 @@ def prepare(
     labels: Labels | None = None,
     encoding: str | None = None,
     model_labels: Sequence[str] | None = None,
-) -> "Dataset":
+) -> Dataset:
     """`rows` as `premise`, `hypothesis` and `labels`, to train `model` on with `TinaLoss`.
 
     `labels` is a mask of the labels that the row allows, matched to the model's logits by name.

@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from functools import cached_property, lru_cache
 from itertools import islice
 from random import Random
-from typing import Any, TypeVar
+from typing import Any
 
 from tina_nli.articles import article_for
 from tina_nli.augmentation.kinds.lexicon import lexicon
@@ -20,8 +20,6 @@ from tina_nli.augmentation.kinds.phrases import (
 from tina_nli.augmentation.kinds.plain import Noun, Plain
 from tina_nli.negation.english import lexicon as words
 from tina_nli.negation.english.inflection import forms, noun_lemma
-
-Item = TypeVar("Item")
 
 _PEOPLE = words.PERSONS - {"another"} | words.words("i you he she we they")
 _OWNERS = ("the patient", "the patient", "the patient", "the client", "the resident", "the child")
@@ -43,12 +41,12 @@ class Slots:
     def __getitem__(self, name: str) -> Any:
         return getattr(self, name)
 
-    def _one(self, options: Sequence[Item]) -> Item:
+    def _one[Item](self, options: Sequence[Item]) -> Item:
         if not options:
             raise Unfit
         return self._random.choice(options)
 
-    def _one_that(self, options: Sequence[Item], fits: Callable[[Item], bool]) -> Item:
+    def _one_that[Item](self, options: Sequence[Item], fits: Callable[[Item], bool]) -> Item:
         drawn = (self._one(options) for _ in range(_MOST_DRAWS))
         return self._one(list(islice(filter(fits, drawn), 1)))
 

@@ -1,15 +1,13 @@
 """A model's linear layers: live, for training, or as fixed copies laid out for speed."""
 
 from collections.abc import Callable, Hashable, Sequence
-from typing import Any, TypeVar
+from typing import Any
 
 import torch
 from torch import Tensor
 from torch.nn import functional
 
 from tina_nli.models.fast.cpu_kernels import product
-
-Kept = TypeVar("Kept")
 
 _TYPICAL_TOKENS = 1024
 
@@ -35,7 +33,7 @@ class Linears:
         outputs: Tensor = dropout(self.plain(layer, inputs)) + residual
         return outputs
 
-    def kept(self, key: Hashable, make: Callable[[], Kept]) -> Kept:
+    def kept[Kept](self, key: Hashable, make: Callable[[], Kept]) -> Kept:
         """Something that depends on the weights alone."""
         return make()
 
@@ -76,7 +74,7 @@ class FixedLinears(Linears):
         outputs: Tensor = operator(_low(inputs), _low(residual), *weights, "add")
         return outputs
 
-    def kept(self, key: Hashable, make: Callable[[], Kept]) -> Kept:
+    def kept[Kept](self, key: Hashable, make: Callable[[], Kept]) -> Kept:
         if key not in self._kept:
             self._kept[key] = make()
         found: Kept = self._kept[key]

@@ -1,6 +1,10 @@
 """Word forms, from LemmInflect."""
 
+__lazy_modules__ = ["lemminflect"]
+
 from functools import lru_cache
+
+from lemminflect import getAllLemmas, getInflection, getLemma
 
 from tina_nli.negation.english import lexicon
 
@@ -10,7 +14,6 @@ _remembered = lru_cache(maxsize=50_000)
 @_remembered
 def known_lemma(form: str) -> str | None:
     """The base form, if the dictionary has `form` as a verb."""
-    from lemminflect import getAllLemmas
 
     lemmas = getAllLemmas(form, "VERB").get("VERB")
     return lemmas[0] if lemmas else None
@@ -18,14 +21,12 @@ def known_lemma(form: str) -> str | None:
 
 @_remembered
 def noun_lemma(form: str) -> str:
-    from lemminflect import getAllLemmas
 
     return str(min(getAllLemmas(form, "NOUN").get("NOUN", (form,)), key=len))
 
 
 @_remembered
 def base_form(form: str, tag: str) -> str:
-    from lemminflect import getAllLemmas, getLemma
 
     if tag in ("VB", "VBP"):
         return form
@@ -37,7 +38,6 @@ def base_form(form: str, tag: str) -> str:
 @_remembered
 def forms(lemma: str, tag: str) -> tuple[str, ...]:
     """The spellings of a word under a Penn Treebank tag, commonest first."""
-    from lemminflect import getInflection
 
     # LemmInflect logs a warning for any other tag, which a wrong parse can give to a verb.
     if tag == "VBP" or not tag.startswith(("V", "N", "J", "RB", "MD")):
@@ -53,7 +53,6 @@ def can_be(form: str, tag: str) -> bool:
 
 @_remembered
 def parts_of_speech(form: str) -> frozenset[str]:
-    from lemminflect import getAllLemmas
 
     return frozenset(getAllLemmas(form))
 
