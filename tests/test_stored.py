@@ -16,6 +16,7 @@ from tina_nli.outputs.records import read_record
 TRAIN = "train --model start --dataset dataset --max-steps 6 --batch-size 8 --save-every 2"
 TRAIN += " --learning-rate 1e-2 --precision fp32 --evaluate-on test.tsv"
 HARDEN = "harden start --data pairs.tsv --max-steps 6 --save-every 2 --precision fp32"
+CLASSIFIERS = ["svm-linear", "svm-poly", "adaboost", "forest", "perceptron"]
 
 
 @pytest.fixture(autouse=True)
@@ -30,12 +31,10 @@ def test_datasets_open():
     assert len(load_corpus("composed")) == 4
 
 
-@pytest.mark.parametrize("model", ["checkpoint", "features"])
+@pytest.mark.filterwarnings("error::sklearn.exceptions.InconsistentVersionWarning")
+@pytest.mark.parametrize("model", ["checkpoint", "features", *CLASSIFIERS])
 def test_models_give_the_answers_that_they_gave(tina, model):
-    if model == "features":
-        pytest.importorskip(
-            "sklearn", "1.9", "an older scikit-learn cannot read a newer one's model"
-        )
+    shutil.unpack_archive("classifiers.tar.xz")
     expected = json.loads(Path(f"{model}-answers.json").read_text())
     found = tina("predict", model, "--file", "test.tsv", "--json").json()
     for row, earlier in zip(found, expected, strict=True):

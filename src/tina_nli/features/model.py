@@ -9,8 +9,8 @@ from numpy.typing import NDArray
 
 from tina_nli.corpora.pairs import Pairs
 from tina_nli.errors import TinaError
-from tina_nli.features.classifiers import pipeline_of_format_1
 from tina_nli.features.settings import Settings
+from tina_nli.features.storage import load_pipeline, save_pipeline
 from tina_nli.features.table import FeatureTable
 from tina_nli.logic.labels import PARAPHRASE, TWO_WAY, WITH_PARAPHRASE, two_way
 from tina_nli.names import exists
@@ -21,11 +21,6 @@ from tina_nli.scoring.both_ways import asked_both_ways
 MODEL_FILE = "classifier.skops"
 _REASONS = 5
 _PAIRS_AT_A_TIME = 5000
-# Plain data that scikit-learn's own classifiers hold, beyond what skops trusts by itself.
-_TRUSTED = [
-    "sklearn.neural_network._stochastic_optimizers.AdamOptimizer",
-    "sklearn.tree._tree.Tree",
-]
 
 
 def is_baseline(name: str | Path) -> bool:
@@ -41,13 +36,10 @@ class Baseline:
 
     @classmethod
     def load(cls, folder: Path) -> "Baseline":
-        import skops.io
-
         record = read_record(folder)
         try:
             assert isinstance(record, BaselineRecord), f"{RECORD} is not a baseline's."
-            stored = skops.io.load(folder / MODEL_FILE, trusted=_TRUSTED)
-            pipeline = pipeline_of_format_1(**stored) if record.format_version == 1 else stored
+            pipeline = load_pipeline(folder / MODEL_FILE, record.format_version)
         except Exception as error:  # skops raises its own errors, zipfile's and JSON's.
             raise TinaError(
                 f"{folder / MODEL_FILE} did not load: {error} Train it again."
@@ -56,9 +48,7 @@ class Baseline:
         return cls(settings, tuple(record.labels), pipeline)
 
     def save(self, folder: Path) -> None:
-        import skops.io
-
-        skops.io.dump(self.pipeline, folder / MODEL_FILE)
+        save_pipeline(self.pipeline, folder / MODEL_FILE)
 
     def labels_of(self, matrix: NDArray) -> list[str]:
         return list(self.pipeline.predict(matrix).tolist())
