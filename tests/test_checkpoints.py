@@ -17,7 +17,6 @@ from transformers import AutoTokenizer, pipeline
 from tina_nli import TinaError, harden, negate, predict, train
 from tina_nli.logic.labels import THREE_WAY
 from tina_nli.models import forward
-from tina_nli.models.devices import has_native_bf16
 from tina_nli.models.fast import cpu_kernels
 from tina_nli.models.fast.packing import Packed
 from tina_nli.models.loading import load_classifier
@@ -200,9 +199,6 @@ def test_private_torch_names_may_go(tiny, monkeypatch):
     monkeypatch.setattr(torch.ops.mkldnn, "_reorder_linear_weight", None)
     assert not cpu_kernels.onednn_works.__wrapped__()
     monkeypatch.setattr(cpu_kernels, "_onednn_is_faster", bool)
-    monkeypatch.delattr(torch.cpu, "get_capabilities", raising=False)
-    monkeypatch.delattr(torch.cpu, "_is_avx512_bf16_supported", raising=False)
-    assert not has_native_bf16(torch.device("cpu"))
     assert_answers_as_a_pipeline(tiny(), predict(tiny(), PAIRS * 200).select(range(2)))
 
 

@@ -23,10 +23,7 @@ def best_device() -> torch.device:
 def has_native_bf16(device: torch.device) -> bool:
     if device.type == "cuda":
         return torch.cuda.is_bf16_supported(including_emulation=False)
-    if hasattr(torch.cpu, "get_capabilities"):
-        return device.type == "cpu" and bool(torch.cpu.get_capabilities().get("avx512_bf16"))
-    # Older releases of torch have only a private way to ask.
-    return device.type == "cpu" and getattr(torch.cpu, "_is_avx512_bf16_supported", bool)()
+    return device.type == "cpu" and bool(torch.cpu.get_capabilities().get("avx512_bf16"))
 
 
 def device_named(name: str | int | torch.device) -> torch.device:

@@ -62,7 +62,7 @@ def _suits_onednn(inputs: Tensor) -> bool:
 @cache
 def _onednn_is_faster() -> bool:
     """torch's default library is at its best on Intel's own processors."""
-    name = str(torch.cpu.get_capabilities() if hasattr(torch.cpu, "get_capabilities") else "")
+    name = str(torch.cpu.get_capabilities())
     return "Intel" not in name and "Xeon" not in name and onednn_works()
 
 
