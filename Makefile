@@ -1,11 +1,13 @@
 PYTHON ?= python3
 VENV := .venv
 BIN := $(VENV)/bin
+INSTALL := $(BIN)/pip install --quiet --constraint constraints.txt --editable
+USABLE := $(VENV)/.usable
 READY := $(VENV)/.ready
 
 .PHONY: demo test lint install gpu-check release
 
-demo: $(READY)
+demo: $(USABLE)
 	$(BIN)/tina demo
 
 test: $(READY)
@@ -19,7 +21,7 @@ lint: $(READY)
 
 install: $(READY)
 
-gpu-check: $(READY)
+gpu-check: $(USABLE)
 	$(BIN)/python benchmarks/gpu_check.py
 
 # Without TINA_DATA_DIR, so that the whole corpora are used and not local subsets.
@@ -27,10 +29,15 @@ release: $(READY)
 	env -u TINA_DATA_DIR $(BIN)/python training/release.py $(NAMESPACE) $(if $(filter-out 0,$(PUBLIC)),--public) \
 		$(if $(UNLICENSED),--unlicensed $(UNLICENSED)) $(if $(filter-out 0,$(RETRAIN)),--retrain)
 
-$(READY): pyproject.toml constraints.txt
+$(USABLE): pyproject.toml constraints.txt
 	$(PYTHON) -m venv $(VENV)
-	$(BIN)/pip install --quiet --constraint constraints.txt --editable ".[dev]"
+	$(INSTALL) .
 	$(MAKE) parser-en_core_web_sm
+	touch $@
+
+# Apart from the demo's needs, since Stanza's orjson is built from source on Python 3.15.
+$(READY): $(USABLE)
+	$(INSTALL) ".[dev]"
 	$(MAKE) parser-pt_core_news_md
 	touch $@
 
