@@ -199,7 +199,9 @@ def test_private_torch_names_may_go(tiny, monkeypatch):
     monkeypatch.setattr(torch.ops.mkldnn, "_reorder_linear_weight", None)
     assert not cpu_kernels.onednn_works.__wrapped__()
     monkeypatch.setattr(cpu_kernels, "_onednn_is_faster", bool)
-    assert_answers_as_a_pipeline(tiny(), predict(tiny(), PAIRS * 200).select(range(2)))
+    # In bf16 these rows would be scored again by another route.
+    answers = predict(tiny(), PAIRS * 200, precision="fp32")
+    assert_answers_as_a_pipeline(tiny(), answers.select(range(2)))
 
 
 def test_frozen_layers_drop_nothing_out_on_apple_gpus(tiny):
